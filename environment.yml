@@ -1,0 +1,22 @@
+# tests/test_project.py holds this list to pyproject.toml.
+name: mlex
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - charset-normalizer>=3.3
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.8
+  - numpy>=1.26
+  - openpyxl>=3.1.2
+  - pandas>=2.2
+  - hypothesis>=6.100
+  - nbval>=0.11
+  - pytest>=8.2
+  - scikit-learn>=1.4
+  - pip
+  - pip:
+      - playwright>=1.45
+      - -e .

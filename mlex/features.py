@@ -1,0 +1,65 @@
+"""Build and scale the columns of a design matrix."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlex import inputs
+from mlex.inputs import Array
+
+MAX_DEGREE = 50
+
+
+def add_intercept(X: ArrayLike) -> Array:
+    """Put a column of ones before X. A flat X is one feature."""
+    X = np.atleast_1d(inputs.floats(X, "X"))
+    return np.column_stack([np.ones(len(X)), X])
+
+
+def polynomial(x: ArrayLike, degree: int) -> Array:
+    """The powers 0 to `degree` of x, as columns."""
+    powers = np.arange(inputs.count(degree, "degree", MAX_DEGREE) + 1)
+    x = inputs.vector(x, "x")
+    i = np.abs(x).argmax()
+    if abs(x[i]) > 10 ** (140 / max(powers[-1], 1)):
+        raise ValueError(
+            f"x has {x[i]:g} at row {i}, too large to raise to degree {degree}. Scale x first."
+        )
+    return x[:, None] ** powers
+
+
+class Scaler:
+    """Remembers each column's mean and sample standard deviation, to scale any row alike."""
+
+    def __init__(self, X: ArrayLike) -> None:
+        table = np.atleast_1d(inputs.floats(X, "X"))
+        table = table.reshape(len(table), -1)
+        if len(table) < 2:
+            raise ValueError("X has one row. A standard deviation needs at least two.")
+        self.columns = getattr(X, "columns", None)
+        self.mean: Array = table.mean(axis=0)
+        self.std: Array = table.std(axis=0, ddof=1)
+        constant = (np.ptp(table, axis=0) <= 1e-14 * np.abs(self.mean)) | (self.std == 0)
+        if constant.any():
+            raise ValueError(
+                f"Column {inputs.column_name(X, int(constant.argmax()))} of X is constant, so it "
+                "cannot be scaled. Leave it out; add the column of ones after scaling."
+            )
+
+    def transform(self, rows: ArrayLike) -> Array:
+        """Standardise a table or one flat row. With one feature, a flat list is a column."""
+        table, n = np.atleast_1d(inputs.floats(rows, "rows")), len(self.mean)
+        if table.ndim == 2 or n > 1:
+            if table.shape[-1] != n:
+                raise ValueError(
+                    f"rows has {table.shape[-1]} columns, but the scaler was made from {n}. "
+                    "Pass the same features, without the ones."
+                )
+            labels = getattr(rows, "columns", getattr(rows, "index", None))
+            inputs.same_labels(self.columns, labels, "The columns of X and rows")
+        return (table - self.mean) / self.std
+
+    def unscale(self, theta: ArrayLike) -> Array:
+        """The θ that predicts from raw rows what `theta` predicts from standardised ones."""
+        theta = inputs.coefficients(theta, "theta", len(self.mean) + 1)
+        slopes = theta[1:] / self.std
+        return np.r_[theta[0] - slopes @ self.mean, slopes]
