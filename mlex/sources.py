@@ -1,0 +1,93 @@
+"""Get the text of a user's table from a file, a URL or a workbook."""
+
+import io
+import re
+import time
+import zipfile
+from http.client import HTTPException
+from pathlib import Path
+from typing import Any
+from urllib.error import HTTPError
+
+import pandas as pd
+
+MAX_BYTES = 500_000_000
+WORKBOOK_XML = 100_000_000  # bytes, unpacked: a workbook is read far more slowly than a CSV
+TIMEOUT = 30  # seconds
+
+
+def load(source: str | Path, sheet: str | None) -> bytes:
+    """The table as UTF-8 text."""
+    from charset_normalizer import from_bytes
+
+    if not isinstance(source, str | Path):
+        raise ValueError(f"source must be a path or a URL, not a {type(source).__name__}.")
+    data = _fetch(str(source))
+    if data.startswith(b"PK\3\4"):
+        return _workbook(data, sheet)
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None or "\0" in (text := str(match)):
+        raise ValueError("source is not text that can be read: save it as CSV UTF-8 or as .xlsx.")
+    if re.match(r"\s*<(!|\?xml|html|head|body|meta|script|div|table)", text, re.IGNORECASE):
+        raise ValueError("source is a web page, not a table: use the link that downloads a CSV.")
+    return text.encode()
+
+
+def _fetch(source: str) -> bytes:
+    from urllib.request import urlopen
+
+    try:
+        if re.match("https?://", source, re.IGNORECASE):
+            deadline, buffer = time.monotonic() + TIMEOUT, io.BytesIO()
+            with urlopen(source, timeout=TIMEOUT) as reply:
+                _limit(reply.length or 0, MAX_BYTES)
+                while piece := reply.read1(2**20):
+                    _limit(buffer.tell() + len(piece), MAX_BYTES)
+                    buffer.write(piece)
+                    if time.monotonic() > deadline:
+                        raise TimeoutError
+                if reply.length:
+                    raise HTTPException("the download broke off")
+            return buffer.getvalue()
+        path = Path(source).expanduser()
+        if not path.is_file():
+            raise ValueError(f"There is no file {source!r} (the current folder is {Path.cwd()}).")
+        _limit(path.stat().st_size, MAX_BYTES)
+        return path.read_bytes()
+    except HTTPError as error:
+        error.close()
+        problem = f"the server answered HTTP {error.code}; check that the link is right and public"
+    except (OSError, HTTPException) as error:
+        reason = getattr(error, "reason", error)
+        late = isinstance(reason, TimeoutError)
+        problem = f"the download timed out after {TIMEOUT:g} seconds" if late else str(reason)
+    raise ValueError(f"source could not be read: {problem}.")
+
+
+def _limit(size: int, most: int) -> None:
+    if size > most:
+        raise ValueError(f"source is too large, over {most / 1e6:g} MB: save a part of it as CSV.")
+
+
+def _workbook(data: bytes, sheet: str | None) -> bytes:
+    """The workbook's one filled sheet, or the named one, as tab-separated text."""
+    try:
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist)
+        sheets = {}
+        if unpacked <= WORKBOOK_XML:
+            options: dict[str, Any] = dict(header=None, dtype=object, na_filter=False)
+            sheets = pd.read_excel(io.BytesIO(data), None, engine="openpyxl", **options)
+    except Exception as error:  # a damaged archive fails in many ways
+        raise ValueError("source is not a sound .xlsx workbook: save it again as CSV.") from error
+    _limit(unpacked, WORKBOOK_XML)
+    filled = [name for name, cells in sheets.items() if not cells.empty]
+    chosen = [name for name in filled if sheet in (None, name)]
+    if len(chosen) != 1:
+        raise ValueError(f"source has data on the sheets {filled}: choose one with sheet=.")
+    # An exponent keeps a stored 1.234 from looking like a thousand and more.
+    cells = sheets[chosen[0]].map(
+        lambda cell: (
+            f"{cell}e0" if isinstance(cell, float) and str(cell)[-4:-3] == "." else str(cell)
+        )
+    )
+    return cells.to_csv(sep="\t", header=False, index=False).encode()

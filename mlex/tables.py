@@ -1,0 +1,303 @@
+"""Read a user's table as people really save it, or say why it is ambiguous."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mlex.sources import load
+
+GAPS = {"", "?", "-", ".", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"}
+DECORATION = "$£€¥ '’\xa0\u202f"
+NUMBER = {  # by decimal mark
+    ".": re.compile(r"[-+]?(([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?"),
+    ",": re.compile(r"[-+]?(([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d+)?|,\d+)([eE][-+]?\d+)?"),
+}
+PLAIN = str.maketrans("(−", "--", DECORATION + ")")  # (5) is the accountant's -5
+
+
+def read_table(
+    source: str | Path,
+    *,
+    decimal: str | None = None,
+    header: bool | None = None,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """Read a text table or an .xlsx workbook from a path or an http(s) URL.
+
+    The options settle what the file leaves open; an error says when one is needed.
+    """
+    if decimal not in (None, ".", ","):
+        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+    data = load(source, sheet)
+    try:
+        head = max((Head(data, separator) for separator in "\t;,| "), key=Head.plausibility)
+        if head.may_be_one_column(decimal):
+            head = Head(data, "\t")
+        start, names = head.layout(header)
+        table = _convert(_cells(head, start, names, decimal), head, names, decimal)
+    except (pd.errors.ParserError, csv.Error) as error:
+        raise ValueError(
+            f"source has a row that does not fit ({str(error).split(': ')[-1].strip()}): "
+            "look there for an extra separator or an unclosed quote."
+        ) from None
+    return _label(table, names)
+
+
+def complete_rows(table: pd.DataFrame, columns: list) -> pd.DataFrame:
+    """The named columns, without the rows that have a gap in them. Prints what was left out."""
+    for name in columns:
+        if name not in table.columns:
+            raise ValueError(f"table has no column {name!r}. It has {table.columns.tolist()}.")
+        if columns.count(name) > 1:
+            raise ValueError(f"Column {name!r} is named twice. Name each column once.")
+        if table[name].dtype.kind not in "biuf":
+            entries = table[name].dropna()
+            for row, entry in entries.items():
+                if not _marks(str(entry)):
+                    raise ValueError(
+                        f"Column {name!r} has the text {entry!r} in row {row}. Correct it, write "
+                        "? for a gap, or leave the column out."
+                    )
+    rows, gaps = table[columns].dropna(), table[columns].isna().sum()
+    where = ", ".join(f"{count} in {name!r}" for name, count in gaps.items() if count)
+    report = f"Left out {len(table) - len(rows)} for gaps: {where}." if where else "No gaps."
+    if rows.empty:
+        raise ValueError(f"table has no complete row. {report}")
+    print(f"Using {len(rows)} of {len(table)} rows. {report}")
+    return rows
+
+
+def _marks(entry: str) -> set[str]:
+    """The decimal marks under which an entry is a number: none, one or both."""
+    if re.search(rf"\d[{DECORATION}]+(?!\d{{3}}(?!\d))\d|^[^(]*\)|\([^)]*$|\)\s*\d", entry):
+        return set()  # such as 5'11, or half a bracket
+    plain = entry.translate(PLAIN)
+    marks = {mark for mark, form in NUMBER.items() if plain.isascii() and form.fullmatch(plain)}
+    return {"."} if len(marks) == 2 and "," in entry and set(entry) & set("$£¥") else marks
+
+
+class Head:
+    """The first rows of the text, split by one separator. A space means any run of blanks."""
+
+    def __init__(self, data: bytes, separator: str) -> None:
+        self.data, self.separator = data, separator
+        self.rows: dict[int, list[str]] = {}  # by position, without trailing blanks
+        self.widest = 0
+        for i, row in enumerate(islice(self.split(), 60)):
+            self.widest = max(self.widest, len(row))
+            while row and not row[-1].strip():
+                row.pop()
+            if row:
+                self.rows[i] = [cell.strip() for cell in row]
+        self.body = [row for row in self.rows.values() if any(map(_marks, row))]
+        widths = Counter(map(len, reversed(self.body)))
+        self.width = max(widths, key=widths.__getitem__, default=0)
+
+    def split(self) -> Iterator[list[str]]:
+        lines: Any = io.TextIOWrapper(io.BytesIO(self.data), "utf-8")
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip() for line in lines)
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+
+    def plausibility(self) -> tuple:
+        """The right separator gives several columns, whole rows of numbers, and even rows."""
+        numeric = sum(all(_marks(cell) or cell in GAPS for cell in row) for row in self.body)
+        even = sum(len(row) == self.width for row in self.rows.values())
+        return self.width > 1 and 2 * len(self.body) > len(self.rows) / 4, numeric, even
+
+    def may_be_one_column(self, decimal: str | None) -> bool:
+        """Is 2,5 on each line one number, and not two?"""
+        if self.separator != "," or not all(_marks(",".join(row)) for row in self.body):
+            return False
+        above = [row for row in self.rows.values() if row not in self.body]
+        if self.width < 2 or (above and len(above[-1]) > 1):
+            return False
+        if decimal or any(re.match(r"0\d", cell) for row in self.body for cell in row[1:]):
+            return True
+        if above:
+            raise ValueError(
+                f"source has one name, {above[-1][0]!r}, over rows like {','.join(self.body[0])}: "
+                'pass decimal="," or "." if that is one number, or else name each column.'
+            )
+        return False
+
+    def layout(self, header: bool | None) -> tuple[int, list[str]]:
+        """The position of the first row of data, and the column names if there are any."""
+        rows, width = self.rows, self.width
+        whole = [row[0] for row in rows.values() if len(row) == 1 and re.search("[,;\t]", row[0])]
+        if width < 2 and 2 * len(whole) > len(rows) and b'"' in self.data:
+            if not all(map(_marks, whole)):
+                raise ValueError(
+                    "source has each whole row in quotes, or in one cell: remove the quotes, or "
+                    "split the rows with the spreadsheet's Text to Columns."
+                )
+        votes: Counter = Counter()
+        for row in self.body:
+            votes.update({j: 1 if _marks(c) else -1 for j, c in enumerate(row) if c not in GAPS})
+
+        def entries(i: int) -> set[bool]:
+            """Under the numeric columns of row i: True for a number, False for text."""
+            return {
+                bool(_marks(c)) for j, c in enumerate(rows[i]) if votes[j] > 0 and c not in GAPS
+            }
+
+        first = next((i for i in rows if entries(i) == {True}), None)
+        if first is None:
+            raise ValueError("source has no rows of numbers in its first 60 lines.")
+        spaced = self.separator == " "
+        fits = [i for i in rows if len(rows[i]) == width or (len(rows[i]) > width and not spaced)]
+        if header is not None:
+            return (fits[0] + 1, rows[fits[0]]) if header else (min(first, fits[0]), [])
+        above = [i for i in rows if i < first]
+        named = [i for i in above if i in fits and entries(i) == {False}]
+        if named:
+            top = named[-1]
+            if top - 1 in named and width > 1 and not spaced:
+                raise ValueError(
+                    f"source has two rows of names, lines {top} and {top + 1}: keep one."
+                )
+            return top + 1, rows[top]
+        doubtful = [i for i in above if True in entries(i) and (i in fits or not spaced)]
+        labels = [int(cell) for cell in rows[first] if cell.isdecimal()]
+        if len(labels) > 1 and labels == list(range(labels[0], labels[0] + len(labels))):
+            counted = labels[0] == 0 and (len(labels) == width > 2 or not rows[first][0])
+            if counted or 1900 < labels[0] < 2100:
+                doubtful.append(first)
+        if doubtful := [i for i in doubtful if i in fits]:
+            raise ValueError(
+                f"Line {doubtful[0] + 1} of source, {rows[doubtful[0]]}, may be names or data: "
+                "pass header=True or header=False."
+            )
+        last = rows[above[-1]] if above else []
+        if not (len(last) == width - 1 > 1 if spaced else sum(map(bool, last)) > 1):
+            return first, []
+        if True in entries(above[-1]) or any(map(_marks, last)):
+            return first, []  # a title with a number in it
+        if self.separator != "," and len(last) == width - 1 and rows[first][0] in ("0", "1"):
+            return first, ["", *last]  # R writes no name over its row numbers
+        raise ValueError(
+            f"Line {above[-1] + 1} of source has {len(last)} names but the rows have {width} "
+            "values: name each column, and put quotes around numbers that contain the separator."
+        )
+
+
+def _cells(head: Head, start: int, names: list[str], decimal: str | None) -> pd.DataFrame:
+    """Every row from `start`, with plain numbers parsed. Rows of the wrong length are refused."""
+    # Where a point may separate thousands, keep the text until the whole column has been seen.
+    cells = [(j, _marks(cell)) for row in head.body for j, cell in enumerate(row)]
+    doubt = decimal == "," or head.separator == ";" or any(marks == {","} for _, marks in cells)
+    sure = set() if decimal == "," else {j for j, marks in cells if marks == {"."}}
+    table = pd.read_csv(
+        io.BytesIO(head.data),
+        sep=r"\s+" if head.separator == " " else head.separator,
+        names=range(head.widest + 1),
+        dtype={j: str for j in range(head.widest) if doubt and j not in sure},
+        skiprows=start,
+        skip_blank_lines=head.widest > 1,  # in a single column, a blank line is a gap
+        skipinitialspace=True,
+        keep_default_na=False,
+        na_values=[""],
+        low_memory=False,
+    )
+    filled = table.notna()
+    used = filled.any()
+    table = table.drop(columns=[j for j in table if not used[j] and not "".join(names[j : j + 1])])
+    keep = filled.any(axis=1)
+    if head.widest == 1:
+        keep = keep.cummax() & keep[::-1].cummax()
+    if not keep.all():
+        table = table[keep].reset_index(drop=True)
+        for j in table.select_dtypes(float):  # the empty rows turned whole numbers into floats
+            if (table[j] % 1 == 0).all() and table[j].abs().max() < 2**53:
+                table[j] = table[j].astype("int64")
+    if table.empty:
+        raise ValueError("source has no rows under its header.")
+    width = table.columns[-1] + 1
+    if table[width - 1].isna().any() or width > len(names) > 0:
+        for i, row in enumerate(head.split()):
+            long = bool(names) and any(cell.strip() for cell in row[len(names) :])
+            if i >= start and any(row) and (long or len(row) < width and not long):
+                if long or not names or len(row) < len(names):
+                    raise ValueError(
+                        f"Line {i + 1} of source has {len(row)} values, where "
+                        f"{len(names) or width} were expected: write ? for a gap, put quotes around "
+                        "values that contain the separator, and remove any notes."
+                    )
+    return table
+
+
+def _convert(
+    table: pd.DataFrame, head: Head, names: list[str], decimal: str | None
+) -> pd.DataFrame:
+    """Make numeric each column of text that holds only numbers and gaps."""
+    ones = str.maketrans("23456789", "1" * 8)  # entries of one shape are judged together
+    texts = {
+        j: table[j].fillna("").astype(str).str.strip() for j in table if table[j].dtype.kind == "O"
+    }
+    numeric = {j for j in table if j not in texts and table[j].dtype.kind != "b"}
+    fitting = {}
+    for j, text in texts.items():
+        if re.fullmatch(r"(grand )?totals?:?|sum|mean|average", text.iloc[-1], re.IGNORECASE):
+            raise ValueError(f"source ends with a row marked {text.iloc[-1]!r}: remove that row.")
+        table[j] = text.where(text != "")
+        entries = text[~text.isin(GAPS)]
+        if 2 * sum(bool(_marks(entry)) for entry in entries[:60]) >= len(entries[:60]):
+            numeric.add(j)
+            shapes = {entry.translate(ones) for entry in entries.tolist()}
+            if all(map(_marks, shapes)):
+                fitting[j] = set(NUMBER).intersection(*map(_marks, shapes)), "".join(shapes)
+    if (numeric & texts.keys()) - fitting.keys():
+        for row in table[sorted(numeric)].fillna("").astype(str).itertuples(index=False):
+            if not any(map(_marks, row)) and (words := sorted(set(row) - GAPS)):
+                raise ValueError(f"source has a row of text among its numbers, {words}: remove it.")
+    seen = [_marks(cell) for row in head.body for cell in row] + [f[0] for f in fitting.values()]
+    evidence = {min(marks) for marks in seen if len(marks) == 1}
+    for j, (marks, signs) in fitting.items():
+        text, name = texts[j], repr(names[j]) if names else j
+        if len(set(signs) & set("$£€¥")) > 1:
+            raise ValueError(f"Column {name} of source mixes currencies: convert them to one.")
+        if decimal:
+            marks &= {decimal}
+        elif len(marks) == 2 and set(signs) & set(".,"):
+            if len(evidence) == 1:
+                marks = evidence
+            elif "," not in signs and "€" not in signs and head.separator != ";" and not evidence:
+                marks = {"."}
+            else:
+                raise ValueError(
+                    f"Column {name} of source has numbers like {text[text.str.contains(r'[0-9][.,]')].iloc[0]}, "
+                    'where the mark may be a decimal or separate thousands: pass decimal="." or decimal=",".'
+                )
+        if not marks:
+            odd = next(entry for entry in text if _marks(entry) == set(NUMBER) - {decimal or "."})
+            raise ValueError(
+                f"Column {name} of source mixes decimal marks, as in {odd}: use one mark throughout."
+            )
+        mark = max(marks)
+        plain = {**PLAIN, ord(","): None, ord("."): None, ord(mark): "."}
+        values = [None if entry in GAPS else entry.translate(plain) for entry in text.tolist()]
+        table[j] = pd.to_numeric(pd.Series(values, dtype=object))
+    return table
+
+
+def _label(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Name the columns, keeping them distinct. An unnamed first column of labels is the index."""
+    if not names:
+        return table.set_axis(range(table.shape[1]), axis=1)
+    j = table.columns[0]
+    if names[j] in ("", "Unnamed: 0") and table[j].dtype.kind != "f":
+        table = table.set_index(j).rename_axis(None)
+    labels: list[str] = []
+    for j in table:
+        label = names[j] or f"Unnamed: {j}"
+        while label in labels:
+            label += ".1"
+        labels.append(label)
+    return table.set_axis(labels, axis=1)
