@@ -1,0 +1,146 @@
+"""The lessons' plots. They draw arrays and never fit; `sliders` moves the same panels."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlex import inputs
+from mlex.inputs import Array
+from mlex.pictures import SERIES, Line, Panel, Picture
+
+MOST_POINTS = 2000  # a longer table is drawn by evenly spaced rows
+
+
+def figure(title: str, *panels: Panel) -> Picture:
+    """Panels side by side, three to a row, under a title that states the finding."""
+    return Picture(title, panels)
+
+
+def span(values: ArrayLike, margin: float = 0.08) -> tuple[float, float]:
+    """Axis limits around the values."""
+    low, high = np.min(values), np.max(values)
+    pad = margin * (high - low or abs(high) or 1)
+    return low - pad, high + pad
+
+
+def short(name: object) -> str:
+    """A column's name, on one line and cut to fit an axis."""
+    text = " ".join(str(name).split())
+    return text if len(text) <= 20 else text[:19] + "…"
+
+
+def sample(m: int) -> slice:
+    """The rows to draw, out of m."""
+    return slice(None, None, -(-m // MOST_POINTS))
+
+
+def scatter(
+    x: ArrayLike, y: ArrayLike, xlabel: str, ylabel: str, *, level: float | None = None
+) -> Panel:
+    """Points, and perhaps a horizontal rule at `level`."""
+    x, y = inputs.pairs(x, y)
+    rows = sample(len(x))
+    lines = [Line(x[rows], y[rows], _dots(x), fixed=True)]
+    if level is not None:
+        lines.append(Line(span(x, 0.02), [level, level], "rule"))
+    return Panel(xlabel, ylabel, lines)
+
+
+def curves(
+    x: ArrayLike,
+    named: Mapping[str, ArrayLike],
+    xlabel: str,
+    ylabel: str,
+    *,
+    log: str = "",
+    level: float | None = None,
+) -> Panel:
+    """Named curves over one x, and perhaps a horizontal rule at `level`."""
+    lines = _series(x, named)
+    if level is not None:
+        lines.append(Line([np.min(x), np.max(x)], [level, level], "rule"))
+    return Panel(xlabel, ylabel, lines, log=log)
+
+
+def fit(
+    x: ArrayLike,
+    y: ArrayLike,
+    grid: ArrayLike,
+    named: Mapping[str, ArrayLike],
+    xlabel: str = "x",
+    ylabel: str = "y",
+    title: str = "",
+) -> Panel:
+    """The data, and named curves over a grid of x. The data alone sets the vertical range."""
+    points = scatter(x, y, xlabel, ylabel).lines
+    return Panel(xlabel, ylabel, [*points, *_series(grid, named)], title, span(grid, 0.03), span(y, 0.35))
+
+
+def refits(grid: Array, truth: Array, fits: Array, title: str) -> Panel:
+    """Fits to many samples, one to a row, with their average and the curve behind them."""
+    lines = [
+        Line(*_strokes(grid, fits), "faint", "one fit"),
+        Line(grid, fits.mean(axis=0), 1, "average fit"),
+        Line(grid, truth, 0, "true curve"),
+    ]
+    return Panel("x", "y", lines, title, span(grid, 0.03), span(truth, 0.5))
+
+
+def predictions(y: Array, predicted: Array, name: str, limits: tuple[float, float]) -> Panel:
+    """Predicted against actual values. A perfect fit lies on the diagonal."""
+    lines = [Line(limits, limits, "rule", fixed=True), Line(y, predicted, _dots(y))]
+    return Panel(f"actual {name}", f"predicted {name}", lines, xlim=limits, ylim=limits)
+
+
+def costs(
+    J: Array, least: float, *, steps: int | None = None, title: str = "", units: str = ""
+) -> Panel:
+    """J at each step, on a logarithmic axis from the least cost up to above the first."""
+    steps, first = steps or max(len(J) - 1, 1), J[0] or 1
+    lines = [
+        Line(np.arange(len(J)), J),
+        Line([0, steps], [least, least], "rule", "least possible J"),
+    ]
+    ylim = (np.clip(least, 1e-6 * first, first) / 3, 20 * first)
+    xlim, log = (span([0, steps], 0.02), "y") if steps <= 100 else ((1, steps), "xy")
+    return Panel("step", f"cost J {units}".strip(), lines, title, xlim, ylim, log)
+
+
+def runs(title: str, descents: Sequence[Any], least: float, units: str = "") -> Picture:
+    """One panel of costs for each run of gradient descent."""
+    panels = [costs(run.costs, least, title=f"α = {run.alpha:g}", units=units) for run in descents]
+    return Picture(title, panels)
+
+
+def contours(H: Array, centre: Array, levels: Array, fixed: bool = False) -> Line:
+    """The ellipses around `centre` on which a cost with Hessian H has risen by `levels`."""
+    angle = np.linspace(0, 2 * np.pi, 73)
+    curvatures, V = np.linalg.eigh(H)
+    circle = np.stack([np.cos(angle), np.sin(angle)])
+    ellipse = (V / np.sqrt(np.maximum(curvatures, 1e-15 * curvatures[-1]))) @ V.T @ circle
+    x, y = centre[:, None, None] + np.sqrt(2 * levels)[:, None] * ellipse[:, None, :]
+    return Line(*_strokes(x, y), "faint", "contours of J", fixed)
+
+
+def coefficients(lams: Array, thetas: Array) -> Panel:
+    """Each coefficient but the intercept, against λ."""
+    lines = [Line(lams, path, "faint", fixed=True) for path in thetas.T[1:]]
+    return Panel("λ", "coefficients", lines, xlim=(lams[0], lams[-1]), log="x")
+
+
+def _series(x: ArrayLike, named: Mapping[str, ArrayLike]) -> list[Line]:
+    return [
+        Line(*inputs.pairs(x, y, f"the curve {name!r}"), k % len(SERIES), name)
+        for k, (name, y) in enumerate(named.items())
+    ]
+
+
+def _dots(values: Array) -> str:
+    return "data" if len(values) < 100 else "cloud"
+
+
+def _strokes(x: Array, y: Array) -> list[Array]:
+    """Rows of x and y joined into one line, with the pen lifted between them."""
+    return [np.c_[rows, np.full(len(rows), np.nan)].ravel() for rows in np.broadcast_arrays(x, y)]
