@@ -1,0 +1,99 @@
+"""The solvers, the reader and the import, each timed beside its peer."""
+
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import Ridge, RidgeCV
+
+import mlex
+
+SIZES = [(47, 2), (392, 10), (20_000, 20), (1_000_000, 20), (2_000, 300)]
+ALPHAS = [0.01, 0.03, 0.1, 0.3, 0.5, 0.7]
+LAMS = np.logspace(-3, 3, 100)
+
+
+def best_times(*jobs):
+    """The least seconds per call of each job, over three rounds in which they take turns."""
+    best = [np.inf] * len(jobs)
+    for _ in range(3):
+        for k, job in enumerate(jobs):
+            time.sleep(0.15)  # lets the other library's BLAS threads go to sleep
+            stop = time.perf_counter() + 0.25
+            while (start := time.perf_counter()) < stop:
+                job()
+                best[k] = min(best[k], time.perf_counter() - start)
+    return best
+
+
+def textbook_sweep(X, y):
+    m, costs = len(y), []
+    for alpha in ALPHAS:
+        theta = np.zeros(X.shape[1])
+        for _ in range(50):
+            r = X @ theta - y
+            costs.append(r @ r / (2 * m))
+            theta = theta - alpha / m * (X.T @ r)
+    return costs
+
+
+def make_data(m, n, kind):
+    rng = np.random.default_rng(m + n)
+    F = rng.normal(size=(m, n))
+    if kind != "independent":
+        F += 2 * rng.normal(size=(m, 1))
+    y = F @ rng.normal(size=n) + rng.normal(size=m)
+    if kind == "timestamps":
+        F[:, 0] = 1.7e9 + 1e5 * F[:, 0]
+    return F, mlex.add_intercept(F), y
+
+
+def jobs(F, X, y):
+    """Each job's name, mlex's way, and the peers' ways."""
+    Y = np.broadcast_to(y[:, None], (len(y), len(LAMS)))
+    ridge = [lambda: Ridge(0).fit(F, y)] + [lambda: np.linalg.lstsq(X, y)] * (len(y) >= 20_000)
+    paths = [partial(Ridge(LAMS, solver=solver).fit, F, Y) for solver in ("svd", "cholesky")]
+    return [
+        ("alpha_sweep", lambda: mlex.alpha_sweep(X, y, ALPHAS), [lambda: textbook_sweep(X, y)]),
+        ("loo_error", lambda: mlex.loo_error(X, y, LAMS), [lambda: RidgeCV(LAMS).fit(F, y)]),
+        ("lambda_path", lambda: mlex.lambda_path(X, y, LAMS), paths),
+        ("normal_equations", lambda: mlex.normal_equations(X, y), ridge),
+    ]
+
+
+def ratio(ours, *peers):
+    mine, *theirs = best_times(ours, *peers)
+    return f"{min(theirs) / mine:.1f}x ({mine * 1e3:.3g} ms)"
+
+
+def main():
+    print("| Rows × features | `alpha_sweep` | `loo_error` | `lambda_path` | `normal_equations` |")
+    print("|---|---|---|---|---|")
+    cases = [(m, n, "independent") for m, n in SIZES]
+    cases += [(100_000, 12, "correlated"), (100_000, 12, "timestamps")]
+    with np.errstate(all="ignore"):  # the textbook loop overflows on raw timestamps
+        for m, n, kind in cases:
+            cells = [ratio(ours, *peers) for _, ours, peers in jobs(*make_data(m, n, kind))]
+            print(f"| {m:,} × {n}, {kind} |", " | ".join(cells), "|", flush=True)
+
+    F, X, y = make_data(1_000_000, 20, "independent")
+    for name, ours, _ in jobs(F, X, y):
+        tracemalloc.start()
+        ours()
+        print(f"{name}: extra memory {tracemalloc.get_traced_memory()[1] / X.nbytes:.1%} of X")
+        tracemalloc.stop()
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "million.csv"
+        pd.DataFrame(F[:, :5].round(4), columns=list("abcde")).to_csv(path, index=False)
+        ours, theirs = best_times(lambda: mlex.read_table(path), lambda: pd.read_csv(path))
+        print(f"read_table takes {ours / theirs:.2f} times as long as pandas.read_csv")
+    imports = [[sys.executable, "-c", f"import {names}"] for names in ("mlex", "numpy, pandas")]
+    ours, theirs = best_times(*(partial(subprocess.run, command) for command in imports))
+    print(f"import mlex takes {ours / theirs:.2f} times as long as import numpy, pandas")
