@@ -26,7 +26,12 @@ def parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     ours, theirs, rest = [], [], list(words)
     while rest:
         word = rest.pop(0)
-        if not word.startswith("-") or word.split("=")[0] in ("-h", "--help", "--copy-only", "--edition"):
+        if not word.startswith("-") or word.split("=")[0] in (
+            "-h",
+            "--help",
+            "--copy-only",
+            "--edition",
+        ):
             ours.append(word)
         elif rest and not rest[0].startswith("-") and _takes_a_value(word):
             theirs += [word, rest.pop(0)]  # so that "--port 8890" names no folder

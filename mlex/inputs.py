@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating]
 
 MAX_COLUMNS = 5000
 
@@ -37,7 +37,7 @@ def floats(values: Any, name: str) -> Array:
     if hasattr(values, "columns") and all(kind.kind in "biuf" for kind in values.dtypes):
         array = values.to_numpy(dtype=float)
     elif isinstance(values, np.ma.MaskedArray):
-        array = values.astype(float).filled(np.nan)
+        array = np.ma.filled(values.astype(float), np.nan)
     else:
         try:
             array = np.asarray(values)

@@ -21,15 +21,17 @@ from PIL import Image
 from mlex.summaries import alt_text, summary
 
 # Okabe and Ito's colour-blind-safe palette. Each colour has its own dashes or marker too.
-BLUE, RED, GREEN, PURPLE, ORANGE, GREY = "#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #9A9A9A".split()
+BLUE, RED, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
 SERIES = [(BLUE, "-"), (RED, "--"), (GREEN, "-."), (PURPLE, ":"), (ORANGE, (0, (6, 1, 1, 1, 1, 1)))]
 STYLES: dict[Any, dict[str, Any]] = {
     **{k: dict(color=color, linestyle=dashes) for k, (color, dashes) in enumerate(SERIES)},
     "data": dict(color="#222222", linestyle="", marker="o", markersize=6, zorder=3),
     "cloud": dict(color=BLUE, linestyle="", marker="o", markersize=4.5, alpha=0.6),
+    "fit": dict(color=GREEN),
+    "guide": dict(color=GREEN, linewidth=1.2, linestyle="-."),
     "path": dict(color=BLUE, linewidth=1.2, marker="o", markersize=4),
     "mark": dict(color=RED, linestyle="", marker="*", markersize=16, zorder=4),
-    "faint": dict(color=GREY, linewidth=1, zorder=1),
+    "faint": dict(color="#9A9A9A", linewidth=1, zorder=1),
     "rule": dict(color="#222222", linewidth=1.2, linestyle=(0, (3, 3))),
 }
 LOOK = {
@@ -92,22 +94,13 @@ class Canvas:
     """Draws the axes once. A later picture repaints only the title and the lines that move."""
 
     def __init__(self, picture: Picture) -> None:
-        columns = min(len(picture.panels), 3)
-        rows = -(-len(picture.panels) // columns)
-        size = (7.6 if columns == 1 else 9.2, 1.8 + 2.2 * rows)
         with matplotlib.style.context(["default", LOOK]):
-            self.figure = Figure(figsize=size, dpi=DPI, layout="constrained")
+            self.figure = Figure()
             self.agg = FigureCanvasAgg(self.figure)
-            self.title = self.figure.suptitle(picture.title, fontproperties=TITLE, animated=True)
-            for k, panel in enumerate(picture.panels):
-                _furnish(self.figure.add_subplot(rows, columns, k + 1), panel, 7 - columns)
-            drawn = [line for axes in self.figure.axes for line in axes.lines]
-            named = {line.get_label(): line for line in drawn if line.get_gid()}
-            if named:
-                self.figure.legend(
-                    list(named.values()), list(named), loc="outside lower center", ncols=5
-                )
+            compose(self.figure, picture)
             self.agg.draw()
+        self.title = self.figure.texts[0]
+        drawn = [line for axes in self.figure.axes for line in axes.lines]
         self.background = self.agg.copy_from_bbox(self.figure.bbox)
         self.moving = sorted(filter(Artist.get_animated, drawn), key=Artist.get_zorder)
         self.repaint(picture)
@@ -145,10 +138,25 @@ def _letter(letter: str) -> np.ndarray:
     """The ink of one letter of a title, as wide as the letter's place in a line."""
     renderer = RendererAgg(40, 26, DPI)
     marks, marked = (
-        renderer.get_text_width_height_descent(text, TITLE, False)[0] for text in ("||", f"|{letter}|")
+        renderer.get_text_width_height_descent(text, TITLE, False)[0]
+        for text in ("||", f"|{letter}|")
     )
     renderer.draw_text(renderer.new_gc(), 0, 20, letter, TITLE, 0)
     return np.array(renderer.buffer_rgba())[:, : round(marked - marks), 3]
+
+
+def compose(figure: Figure, picture: Picture) -> None:
+    """Put a picture's title, panels and legend on an empty figure."""
+    columns = min(len(picture.panels), 3)
+    rows = -(-len(picture.panels) // columns)
+    figure.set(dpi=DPI, size_inches=(7.6 if columns == 1 else 9.2, 1.8 + 2.2 * rows))
+    figure.set_layout_engine("constrained")
+    figure.suptitle(picture.title, fontproperties=TITLE, animated=True)
+    for k, panel in enumerate(picture.panels):
+        _furnish(figure.add_subplot(rows, columns, k + 1), panel, 7 - columns)
+    named = {line.get_gid(): line for axes in figure.axes for line in axes.lines if line.get_gid()}
+    if named:
+        figure.legend(list(named.values()), [*map(str, named)], loc="outside lower center", ncols=5)
 
 
 def _furnish(axes: Axes, panel: Panel, ticks: int) -> None:
@@ -165,14 +173,16 @@ def _furnish(axes: Axes, panel: Panel, ticks: int) -> None:
         if limits is not None:
             axes.set(**{f"{name}lim": limits})
     for line in panel.lines:
-        extras = dict(label=line.label, gid=line.label, animated=not line.fixed)
+        extras: dict[str, Any] = dict(label=line.label, gid=line.label, animated=not line.fixed)
         axes.plot(*_within_reach(axes, line), **STYLES[line.style], **extras)
     if panel.square:
         axes.set_aspect("equal")
     for axis in (axes.xaxis, axes.yaxis):
         if axis.get_scale() == "log":
             low, high = axis.get_view_interval()
-            axis.set_major_locator(LogLocator(subs=[1] if high > 99 * low else [1, 2, 5], numticks=6))
+            axis.set_major_locator(
+                LogLocator(subs=[1] if high > 99 * low else [1, 2, 5], numticks=6)
+            )
 
 
 def _within_reach(axes: Axes, line: Line) -> list[np.ndarray]:

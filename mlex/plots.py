@@ -75,7 +75,9 @@ def fit(
 ) -> Panel:
     """The data, and named curves over a grid of x. The data alone sets the vertical range."""
     points = scatter(x, y, xlabel, ylabel).lines
-    return Panel(xlabel, ylabel, [*points, *_series(grid, named)], title, span(grid, 0.03), span(y, 0.35))
+    return Panel(
+        xlabel, ylabel, [*points, *_series(grid, named)], title, span(grid, 0.03), span(y, 0.35)
+    )
 
 
 def refits(grid: Array, truth: Array, fits: Array, title: str) -> Panel:
@@ -124,6 +126,14 @@ def contours(H: Array, centre: Array, levels: Array, fixed: bool = False) -> Lin
     return Line(*_strokes(x, y), "faint", "contours of J", fixed)
 
 
+def directions(H: Array, centre: Array, reach: float) -> Line:
+    """The axes of those ellipses."""
+    V = np.linalg.eigh(H)[1]
+    V = V * np.sign([1, 0.1] @ V)  # LAPACK may return either sign
+    x, y = centre[:, None, None] + V[:, :, None] * [-reach, reach]
+    return Line(*_strokes(x, y), "guide", "their axes", fixed=True)
+
+
 def coefficients(lams: Array, thetas: Array) -> Panel:
     """Each coefficient but the intercept, against λ."""
     lines = [Line(lams, path, "faint", fixed=True) for path in thetas.T[1:]]
@@ -141,6 +151,7 @@ def _dots(values: Array) -> str:
     return "data" if len(values) < 100 else "cloud"
 
 
-def _strokes(x: Array, y: Array) -> list[Array]:
+def _strokes(x: Array, y: Array) -> tuple[Array, Array]:
     """Rows of x and y joined into one line, with the pen lifted between them."""
-    return [np.c_[rows, np.full(len(rows), np.nan)].ravel() for rows in np.broadcast_arrays(x, y)]
+    x, y = (np.c_[rows, np.full(len(rows), np.nan)].ravel() for rows in np.broadcast_arrays(x, y))
+    return x, y

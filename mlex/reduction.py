@@ -5,7 +5,7 @@ so ‖Xθ − y‖ = ‖Rθ − z‖, and the solvers can work on R and z howeve
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,7 @@ DEPENDENT = 1e-12  # columns scaled to one size and this close to dependent coun
 
 def blocks(m: int, width: int) -> Iterator[slice]:
     """Rows 0 to m in pieces that fit the processor's cache, or have 2,000 rows when wide."""
-    size = max(2**16 // width, min(8 * width, 2000))
+    size = max(2**16 // max(width, 1), min(8 * width, 2000))
     return (slice(i, i + size) for i in range(0, m, size))
 
 
@@ -52,7 +52,7 @@ def factor(X: Array, y: Array) -> Factor:
     centre = np.zeros(width)
     if (X[:, 0] == 1).all():
         centre[1:] = gram[1:, 0] / len(X)
-    T = np.zeros((0, width))
+    T: Any = np.zeros((0, width))
     for rows in blocks(*X.shape):
         T = np.linalg.qr(np.vstack([T, np.column_stack([X[rows], y[rows]]) - centre]), mode="r")
     T[0] += T[0, 0] * centre

@@ -15,10 +15,8 @@ from mlex.live import Slider
 from mlex.model import cost, hessian
 from mlex.pictures import Line, Panel, Picture
 from mlex.reduction import Problem
-from mlex.solvers import Bowl, normal_equations
+from mlex.solvers import Bowl, Run, normal_equations
 from mlex.sweeps import lambda_path, loo_error
-
-OUTCOME = {"converged": "converged", "diverged": "diverging", "unfinished": "not there yet"}
 
 
 def alpha(X: ArrayLike, y: ArrayLike, names: Sequence | None = None, units: str = "") -> Slider:
@@ -32,15 +30,21 @@ def alpha(X: ArrayLike, y: ArrayLike, names: Sequence | None = None, units: str 
     best, H = bowl.best @ plane, plane.T @ bowl.H @ plane
     reach = np.linalg.norm(best) or 1
     rings = plots.contours(H, best, np.linspace(0.2, 1.4, 7) ** 2 * (best @ H @ best) / 2, True)
+    cross = plots.directions(H, best, 2 * reach)
     xlim = (best[0] - 1.3 * reach, best[0] + 1.3 * reach)
     ylim = (best[1] - 1.15 * reach, best[1] + 1.15 * reach)
 
     def draw(alpha: float, steps: int) -> Picture:
         (run,) = bowl.runs(np.array([alpha]), np.zeros(len(bowl.H)), steps)
         x, y = (run.thetas @ plane).T
-        lines = [rings, Line(x, y, "path", "descent"), Line(*best, "mark", "best θ")]
+        lines = [
+            rings,
+            cross,
+            Line(x, y, "path", "descent"),
+            Line(best[0], best[1], "mark", "best θ"),
+        ]
         return plots.figure(
-            f"α = {alpha:.4g}, step {steps}: {OUTCOME[run.status]}, J = {run.costs[-1]:.4g}",
+            f"α = {alpha:.4g}, step {steps}: {_outcome(run, bowl)}, J = {run.costs[-1]:.4g}",
             Panel(labels[0], labels[1], lines, xlim=xlim, ylim=ylim, square=True),
             plots.costs(run.costs, bowl.least, steps=50, units=f"({units}²)" if units else ""),
         )
@@ -49,9 +53,24 @@ def alpha(X: ArrayLike, y: ArrayLike, names: Sequence | None = None, units: str 
     first, last = step * round(limit / step / 13), 10 * step * np.ceil(0.15 * limit / step)
     return Slider(
         draw,
-        alpha=FloatSlider(first, min=step, max=last, step=step, description="α", readout_format=f".{max(round(-np.log10(step)), 0)}f"),
+        alpha=FloatSlider(
+            first,
+            min=step,
+            max=last,
+            step=step,
+            description="α",
+            readout_format=f".{max(round(-np.log10(step)), 0)}f",
+        ),
         steps=IntSlider(20, min=0, max=50, description="steps"),
     )
+
+
+def _outcome(run: Run, bowl: Bowl) -> str:
+    if run.status == "diverged":
+        return "diverging" if run.costs[-1] > run.costs[0] else "just past the edge"
+    if run.status == "unfinished":
+        return "nearly there" if run.costs[-1] < 1.001 * bowl.least else "not there yet"
+    return run.status
 
 
 def _plane(H: Array, names: Sequence | None, units: str) -> tuple[Array, list[str]]:
@@ -101,13 +120,15 @@ def collinearity(features: ArrayLike, y: ArrayLike, name: str = "y", units: str 
         ]
         xlim, ylim = (slopes[0] - reach, slopes[0] + reach), (-reach, reach)
         return plots.figure(
-            f"Gap {gap:.2g}: least curvature {np.linalg.eigvalsh(H)[0]:.2g}, "
-            f"θ₂ = {_round(best[2])}, J = {cost(X, y, best):.4g}",
+            f"Gap {gap:.2g}: θ₁ = {_round(best[1])}, θ₂ = {_round(best[2])}, "
+            f"least curvature {np.linalg.eigvalsh(H)[0]:.2g}",
             Panel(f"θ₁{suffix}", f"θ₂{suffix}", lines, xlim=xlim, ylim=ylim, square=True),
             plots.predictions(y[rows], X[rows] @ best, name + suffix, limits),
         )
 
-    gap = FloatLogSlider(1, min=-1.7, max=0, step=0.02, description="gap", readout_format=".3f")
+    gap = FloatLogSlider(
+        10**-0.5, min=-1.7, max=0, step=0.02, description="gap", readout_format=".3f"
+    )
     return Slider(draw, gap=gap)
 
 
@@ -120,12 +141,22 @@ def degree(x: ArrayLike, y: ArrayLike) -> Slider:
 
     def draw(degree: int) -> Picture:
         theta = thetas[degree]
-        lines = [Line(degrees, errors, "path", fixed=True), Line(degree, errors[degree], "mark")]
+        lines = [
+            Line(degrees[: degree + 1], errors[: degree + 1], "path"),
+            Line(degree, errors[degree], "mark"),
+        ]
         return plots.figure(
             f"Degree {degree}: training error {errors[degree]:.4f}, "
             f"‖θ‖ = {np.linalg.norm(theta):.2f}",
             plots.fit(x, y, grid, {"": polynomial(grid, degree) @ theta}),
-            Panel("degree", "training error", lines, ylim=plots.span([0, errors[0]])),
+            Panel(
+                "degree",
+                "training error",
+                lines,
+                "",
+                plots.span(degrees),
+                plots.span([0, errors[0]]),
+            ),
         )
 
     return Slider(draw, degree=IntSlider(1, min=0, max=degrees[-1], description="degree"))
@@ -140,11 +171,13 @@ def penalty(x: ArrayLike, y: ArrayLike, degree: int = 5) -> Slider:
     def draw(lam: float, alpha: float, steps: int) -> Picture:
         bowl = Bowl(problem, lam)
         (run,) = bowl.runs(np.array([alpha]), np.zeros(len(bowl.H)), steps)
-        theta = run.thetas[run.costs < 1e100][-1]  # a run that overflows is far off the axes by then
+        theta = run.thetas[run.costs < 1e100][
+            -1
+        ]  # a run that overflows is far off the axes by then
         J = plots.costs(run.costs, bowl.least, steps=1000)
         return plots.figure(
             f"λ = {lam:.3g}, α = {alpha:.3g}, step {steps}: "
-            + ("diverging" if run.status == "diverged" else f"J = {run.costs[-1]:.4g}"),
+            + (_outcome(run, bowl) if run.status == "diverged" else f"J = {run.costs[-1]:.4g}"),
             plots.fit(x, y, grid, {"descent": G @ theta, "exact fit": G @ bowl.best}),
             replace(J, ylim=plots.costs(run.costs, floor).ylim),
         )
@@ -195,6 +228,7 @@ def lam(
         if curve:
             grid = _grid(X[:, 1])
             fitted = plots.fit(X[:, 1], y, grid, {"": polynomial(grid, len(theta) - 1) @ theta})
+            fitted.lines[-1].style = "fit"
         else:
             fitted = plots.predictions(y[rows], X[rows] @ theta, plots.short(name), limits)
         now = Line(np.full(len(theta) - 1, lam), theta[1:], "data")
@@ -207,12 +241,14 @@ def lam(
 
     options = [(_round(value), value) for value in lams.tolist()]
     first = left_out if start is None else np.abs(lams - inputs.number(start, "start"))
-    return Slider(draw, lam=SelectionSlider(options=options, index=int(first.argmin()), description="λ"))
+    return Slider(
+        draw, lam=SelectionSlider(options=options, index=int(first.argmin()), description="λ")
+    )
 
 
 def _round(value: float) -> str:
     """Three digits, with 1000 for 1e+03."""
-    return f"{float(f'{value:.3g}'):g}"
+    return f"{float(f'{value:.3g}'):,g}"
 
 
 def _grid(x: Array) -> Array:

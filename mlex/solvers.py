@@ -38,9 +38,12 @@ class Run:
 
     def __repr__(self) -> str:
         steps = len(self.costs) - 1
+        deceptive = self.status == "diverged" and bool(self.costs[-1] <= self.costs[0])
         return (
             f"α = {self.alpha:g}: {self.status} after {steps:,} step{'s' * (steps != 1)}; "
             f"J went from {self.costs[0]:.4g} to {self.costs[-1]:.4g}"
+            + ", but α is past the limit, so J will grow without bound"
+            * deceptive
         )
 
 
@@ -115,7 +118,7 @@ def gradient_descent(
     """Descend from `start`, or from zero: for `steps` steps, or until θ is right to 8 digits."""
     alphas, lam = inputs.rates(inputs.number(alpha, "alpha"), "alpha"), inputs.penalty(lam)
     bowl = Bowl(Problem(X, y, lam), lam)
-    theta = np.zeros(len(bowl.H))
+    theta: Array = np.zeros(len(bowl.H))
     if start is not None:
         theta = inputs.coefficients(start, "start", len(theta), getattr(X, "columns", None))
     return bowl.converge(alphas[0], theta) if steps is None else bowl.runs(alphas, theta, steps)[0]
@@ -126,9 +129,9 @@ def solve(problem: Problem, lam: float) -> Array:
     R, z = (part[:-1] for part in problem.triangle(lam))
     theta = np.linalg.solve(R, z)
     if problem.from_gram and not well_conditioned(gram := R.T @ R, 0.2):
-        X, y = problem.X, problem.y
-        downhill = sum((y[rows] - X[rows] @ theta) @ X[rows] for rows in blocks(*X.shape))
-        downhill[1:] -= lam * theta[1:]
+        X, y, downhill = problem.X, problem.y, -lam * np.r_[0, theta[1:]]
+        for rows in blocks(*X.shape):
+            downhill += (y[rows] - X[rows] @ theta) @ X[rows]
         theta += np.linalg.solve(gram, downhill)
     return theta
 

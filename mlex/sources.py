@@ -13,6 +13,7 @@ import pandas as pd
 
 MAX_BYTES = 500_000_000
 WORKBOOK_XML = 100_000_000  # bytes, unpacked: a workbook is read far more slowly than a CSV
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 TIMEOUT = 30  # seconds
 
 
@@ -25,7 +26,9 @@ def load(source: str | Path, sheet: str | None) -> bytes:
     data = _fetch(str(source))
     if data.startswith(b"PK\3\4"):
         return _workbook(data, sheet)
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # A table of numbers is too unlike prose to be judged as language: take the first that decodes.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise ValueError("source is not text that can be read: save it as CSV UTF-8 or as .xlsx.")
     if re.match(r"\s*<(!|\?xml|html|head|body|meta|script|div|table)", text, re.IGNORECASE):

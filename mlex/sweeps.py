@@ -65,7 +65,7 @@ def loo_error(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Array:
     path = Path(problem, lams)
     total = np.zeros(len(lams))
 
-    def add(rows: slice, which: ArrayLike, spare: Array) -> None:
+    def add(rows: slice, which: np.ndarray, spare: Array) -> None:
         """Add the rows' squared errors to `total[which]`, given 1 − h for each λ and row."""
         errors = path.thetas[which] @ X[rows].T
         errors -= y[rows]
@@ -86,7 +86,7 @@ def loo_error(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Array:
         R = problem.triangle(lams[k])[0][:-1]
         for rows in blocks(*X.shape):
             Q = np.linalg.solve(R.T, X[rows].T)
-            add(rows, [k], 1 - np.einsum("jm,jm->m", Q, Q)[None])
+            add(rows, np.array([k]), 1 - np.einsum("jm,jm->m", Q, Q)[None])
     return total / m
 
 

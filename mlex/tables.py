@@ -5,7 +5,8 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from mlex.sources import load
 
 GAPS = {"", "?", "-", ".", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"}
 DECORATION = "$£€¥ '’\xa0\u202f"
-NUMBER = {  # by decimal mark
-    ".": re.compile(r"[-+]?(([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?"),
-    ",": re.compile(r"[-+]?(([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d+)?|,\d+)([eE][-+]?\d+)?"),
+NUMBER = {  # by decimal mark: with separated thousands, or without and perhaps with an exponent
+    ".": re.compile(
+        r"[-+]?([1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?|(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?)"
+    ),
+    ",": re.compile(r"[-+]?([1-9]\d{0,2}(\.\d{3})+(,\d+)?|(\d*,)?\d+([eE][-+]?\d+)?)"),
 }
 PLAIN = str.maketrans("(−", "--", DECORATION + ")")  # (5) is the accountant's -5
 
@@ -90,12 +93,13 @@ class Head:
         self.data, self.separator = data, separator
         self.rows: dict[int, list[str]] = {}  # by position, without trailing blanks
         self.widest = 0
-        for i, row in enumerate(islice(self.split(), 60)):
-            self.widest = max(self.widest, len(row))
-            while row and not row[-1].strip():
-                row.pop()
-            if row:
-                self.rows[i] = [cell.strip() for cell in row]
+        with suppress(csv.Error):  # under the wrong separator, a quote may never close
+            for i, row in enumerate(islice(self.split(), 60)):
+                self.widest = max(self.widest, len(row))
+                while row and not row[-1].strip():
+                    row.pop()
+                if row:
+                    self.rows[i] = [cell.strip() for cell in row]
         self.body = [row for row in self.rows.values() if any(map(_marks, row))]
         widths = Counter(map(len, reversed(self.body)))
         self.width = max(widths, key=widths.__getitem__, default=0)
@@ -132,12 +136,12 @@ class Head:
         """The position of the first row of data, and the column names if there are any."""
         rows, width = self.rows, self.width
         whole = [row[0] for row in rows.values() if len(row) == 1 and re.search("[,;\t]", row[0])]
-        if width < 2 and 2 * len(whole) > len(rows) and b'"' in self.data:
-            if not all(map(_marks, whole)):
-                raise ValueError(
-                    "source has each whole row in quotes, or in one cell: remove the quotes, or "
-                    "split the rows with the spreadsheet's Text to Columns."
-                )
+        quoted = width < 2 and 2 * len(whole) > len(rows) and b'"' in self.data
+        if quoted and not all(map(_marks, whole)):
+            raise ValueError(
+                "source has each whole row in quotes, or in one cell: remove the quotes, or "
+                "split the rows with the spreadsheet's Text to Columns."
+            )
         votes: Counter = Counter()
         for row in self.body:
             votes.update({j: 1 if _marks(c) else -1 for j, c in enumerate(row) if c not in GAPS})
@@ -164,7 +168,7 @@ class Head:
                     f"source has two rows of names, lines {top} and {top + 1}: keep one."
                 )
             return top + 1, rows[top]
-        doubtful = [i for i in above if True in entries(i) and (i in fits or not spaced)]
+        doubtful = [i for i in above if True in entries(i)]
         labels = [int(cell) for cell in rows[first] if cell.isdecimal()]
         if len(labels) > 1 and labels == list(range(labels[0], labels[0] + len(labels))):
             counted = labels[0] == 0 and (len(labels) == width > 2 or not rows[first][0])
@@ -178,7 +182,7 @@ class Head:
         last = rows[above[-1]] if above else []
         if not (len(last) == width - 1 > 1 if spaced else sum(map(bool, last)) > 1):
             return first, []
-        if True in entries(above[-1]) or any(map(_marks, last)):
+        if any(map(_marks, last)):
             return first, []  # a title with a number in it
         if self.separator != "," and len(last) == width - 1 and rows[first][0] in ("0", "1"):
             return first, ["", *last]  # R writes no name over its row numbers
@@ -194,7 +198,7 @@ def _cells(head: Head, start: int, names: list[str], decimal: str | None) -> pd.
     cells = [(j, _marks(cell)) for row in head.body for j, cell in enumerate(row)]
     doubt = decimal == "," or head.separator == ";" or any(marks == {","} for _, marks in cells)
     sure = set() if decimal == "," else {j for j, marks in cells if marks == {"."}}
-    table = pd.read_csv(
+    table: Any = pd.read_csv(
         io.BytesIO(head.data),
         sep=r"\s+" if head.separator == " " else head.separator,
         names=range(head.widest + 1),
@@ -221,73 +225,74 @@ def _cells(head: Head, start: int, names: list[str], decimal: str | None) -> pd.
         raise ValueError("source has no rows under its header.")
     width = table.columns[-1] + 1
     if table[width - 1].isna().any() or width > len(names) > 0:
-        for i, row in enumerate(head.split()):
-            long = bool(names) and any(cell.strip() for cell in row[len(names) :])
-            if i >= start and any(row) and (long or len(row) < width and not long):
-                if long or not names or len(row) < len(names):
-                    raise ValueError(
-                        f"Line {i + 1} of source has {len(row)} values, where "
-                        f"{len(names) or width} were expected: write ? for a gap, put quotes around "
-                        "values that contain the separator, and remove any notes."
-                    )
+        expected = len(names)
+        for i, row in islice(enumerate(head.split()), start, None):
+            expected = expected or min(len(row), width)
+            if any(row) and (len(row) < min(expected, width) or "".join(row[expected:]).strip()):
+                raise ValueError(
+                    f"Line {i + 1} of source has {len(row)} values, where {expected} were "
+                    "expected: write ? for a gap, put quotes around values that contain the "
+                    "separator, and remove any notes."
+                )
     return table
 
 
-def _convert(
-    table: pd.DataFrame, head: Head, names: list[str], decimal: str | None
-) -> pd.DataFrame:
+def _convert(table: Any, head: Head, names: list[str], decimal: str | None) -> pd.DataFrame:
     """Make numeric each column of text that holds only numbers and gaps."""
     ones = str.maketrans("23456789", "1" * 8)  # entries of one shape are judged together
-    texts = {
-        j: table[j].fillna("").astype(str).str.strip() for j in table if table[j].dtype.kind == "O"
-    }
-    numeric = {j for j in table if j not in texts and table[j].dtype.kind != "b"}
-    fitting = {}
-    for j, text in texts.items():
+    shapes, spoilt = {}, []
+    for j in [j for j in table if table[j].dtype.kind == "O"]:
+        text = table[j].fillna("").astype(str).str.strip()
         if re.fullmatch(r"(grand )?totals?:?|sum|mean|average", text.iloc[-1], re.IGNORECASE):
             raise ValueError(f"source ends with a row marked {text.iloc[-1]!r}: remove that row.")
-        table[j] = text.where(text != "")
-        entries = text[~text.isin(GAPS)]
+        table[j], entries = text.where(text != ""), text[~text.isin(GAPS)].tolist()
         if 2 * sum(bool(_marks(entry)) for entry in entries[:60]) >= len(entries[:60]):
-            numeric.add(j)
-            shapes = {entry.translate(ones) for entry in entries.tolist()}
-            if all(map(_marks, shapes)):
-                fitting[j] = set(NUMBER).intersection(*map(_marks, shapes)), "".join(shapes)
-    if (numeric & texts.keys()) - fitting.keys():
-        for row in table[sorted(numeric)].fillna("").astype(str).itertuples(index=False):
-            if not any(map(_marks, row)) and (words := sorted(set(row) - GAPS)):
+            shapes[j] = {entry.translate(ones): entry for entry in reversed(entries)}
+            if not all(map(_marks, shapes[j])):
+                spoilt.append(j)
+    if spoilt:  # a stray word leaves its column as text, but a whole row of words is no data
+        numeric = [j for j in table if j in shapes or table[j].dtype.kind in "iuf"]
+        for i, *row in table[numeric].astype(object).fillna("").astype(str).itertuples():
+            words = [cell for cell in row if cell not in GAPS]
+            if len(words) > (0 < i < len(table) - 1) and not any(map(_marks, words)):
                 raise ValueError(f"source has a row of text among its numbers, {words}: remove it.")
-    seen = [_marks(cell) for row in head.body for cell in row] + [f[0] for f in fitting.values()]
+    samples = {j: list(shapes[j].values()) for j in shapes if j not in spoilt}
+    seen = map(_marks, chain(*head.body, *samples.values()))
     evidence = {min(marks) for marks in seen if len(marks) == 1}
-    for j, (marks, signs) in fitting.items():
-        text, name = texts[j], repr(names[j]) if names else j
-        if len(set(signs) & set("$£€¥")) > 1:
-            raise ValueError(f"Column {name} of source mixes currencies: convert them to one.")
-        if decimal:
-            marks &= {decimal}
-        elif len(marks) == 2 and set(signs) & set(".,"):
-            if len(evidence) == 1:
-                marks = evidence
-            elif "," not in signs and "€" not in signs and head.separator != ";" and not evidence:
-                marks = {"."}
-            else:
-                raise ValueError(
-                    f"Column {name} of source has numbers like {text[text.str.contains(r'[0-9][.,]')].iloc[0]}, "
-                    'where the mark may be a decimal or separate thousands: pass decimal="." or decimal=",".'
-                )
-        if not marks:
-            odd = next(entry for entry in text if _marks(entry) == set(NUMBER) - {decimal or "."})
-            raise ValueError(
-                f"Column {name} of source mixes decimal marks, as in {odd}: use one mark throughout."
-            )
-        mark = max(marks)
+    for j, sample in samples.items():
+        column = f"Column {names[j] if names else j!r} of source"
+        mark = _decimal_mark(sample, column, decimal, evidence, head.separator)
         plain = {**PLAIN, ord(","): None, ord("."): None, ord(mark): "."}
-        values = [None if entry in GAPS else entry.translate(plain) for entry in text.tolist()]
+        entries = table[j].fillna("").tolist()
+        values = [None if entry in GAPS else entry.translate(plain) for entry in entries]
         table[j] = pd.to_numeric(pd.Series(values, dtype=object))
     return table
 
 
-def _label(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+def _decimal_mark(
+    sample: list[str], column: str, decimal: str | None, evidence: set[str], separator: str
+) -> str:
+    """Go by the option, the column itself, then the marks that other columns certainly use."""
+    signs = set("".join(sample))
+    if len(signs & set("$£€¥")) > 1:
+        raise ValueError(f"{column} mixes currencies: convert them to one.")
+    marks = set(decimal or NUMBER).intersection(*map(_marks, sample))
+    if not marks:
+        odd = next(entry for entry in sample if (decimal or ".") not in _marks(entry))
+        raise ValueError(f"{column} mixes decimal marks, as in {odd}: use one throughout.")
+    if len(marks) == 1 or not signs & marks:
+        return min(marks)
+    if len(evidence) == 1:
+        return min(evidence)
+    if not (evidence or signs & set(",€") or separator == ";"):
+        return "."
+    raise ValueError(
+        f"{column} has numbers like {next(entry for entry in sample if set(entry) & marks)}, where "
+        'the mark may be a decimal or separate thousands: pass decimal="." or decimal=",".'
+    )
+
+
+def _label(table: Any, names: list[str]) -> pd.DataFrame:
     """Name the columns, keeping them distinct. An unnamed first column of labels is the index."""
     if not names:
         return table.set_axis(range(table.shape[1]), axis=1)

@@ -15,8 +15,12 @@ NOT_RESULTS = re.compile(
 
 def numbers(markdown):
     """Each number in order, but for the bare 0, 1 and 2 of which formulas are made."""
-    found = [match[0] for match in NUMBER.finditer(NOT_RESULTS.sub(" ", markdown))]
-    return [text for text in found if text.lstrip("-−") not in ("0", "1", "2")]
+    text = NOT_RESULTS.sub(" ", markdown)
+    return [
+        match[0]
+        for match in NUMBER.finditer(text)
+        if match[0].lstrip("-−") not in ("0", "1", "2") or text.startswith("%", match.end())
+    ]
 
 
 def agrees(text, value):

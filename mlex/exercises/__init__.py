@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from mlex.exercises import lesson1, lesson2, lesson3, lesson4
-from mlex.exercises.diagnosis import judge
+from mlex.exercises.judge import judge
 from mlex.exercises.verdict import Verdict
 
 EXERCISES = {

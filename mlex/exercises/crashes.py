@@ -13,31 +13,119 @@ SHAPES = "print the .shape of each array on that line, and compare with the form
 
 # A pattern in "TypeName: message", then the likely cause and a hint. The first that fits is used.
 CAUSES = [
-    (r"ellipsis", "a ... is left in it, or in a function that it calls", "finish any earlier exercise that this one uses, and run that cell again."),
+    (
+        r"ellipsis",
+        "a ... is left in it, or in a function that it calls",
+        "finish any earlier exercise that this one uses, and run that cell again.",
+    ),
     (r"bitwise_xor|for \^", "^ is used for a power, which in Python is **", "^ compares bits."),
-    (r"^UnboundLocalError", "a variable is used before it has a value", "give it a starting value above the loop."),
-    (r"^NameError: name '(\w+)'", "the name {0} is not defined", "check its spelling, and that it is an argument, is set above, or needs np. before it."),
-    (r"NoneType", "something is None, as when a function it calls has no return", "print the values used on that line."),
-    (r"^RecursionError", "the function calls itself without end", "does the name it calls mean this very function?"),
-    (r"builtin_function_or_method|'method'|'function'", "a function or method is used without its brackets ()", "y.mean is the method; y.mean() is the number."),
-    (r"'(numpy\.\w+|int|float|tuple)' object is not callable", "round brackets follow a value, as if it were a function", "index with [ ], write * to multiply, and give no variable a function's name."),
-    (r"'int' object is not iterable", "a loop runs over a number, without range()", "for needs something to go through."),
-    (r"Cannot interpret .* as a data type|data type not understood", "a shape is given as separate numbers, not as one tuple", "a shape needs its own brackets: (rows, columns)."),
-    (r"cannot be interpreted as an integer|only integer", "something that is not a whole number is used as a count or an index", "print the value that you count or index with."),
-    (r"Singular matrix", "the matrix is singular, as XXᵀ is, or one built from too few rows", "it should have one row and one column for each coefficient."),
-    (r"must be square|-dimensional array given", "solve or inv is given something that is not a square matrix", "which matrix in the formula is square? Check the order of the arguments, and that QR is the reduced kind."),
-    (r"too many indices|tuple index out of range|^AxisError|invalid index to scalar", "a flat array is treated as if it had rows and columns", "a flat array has shape (m,) and takes one index."),
-    (r"^IndexError", "an index runs past the end, from counting from 1 or looping over the wrong size", "Python's indices run from 0 to the length minus 1."),
-    (r"Cannot cast ufunc", "decimals are stored into an array of integers", "make the array one of floats."),
-    (r"truth value of an array", "a whole array is used as a condition", "an if or a while needs one True or False."),
-    (r"with a sequence|converted to Python scalars|can be converted", "an array is put where one number belongs, as when a sum is missing", SHAPES),
-    (r"values to unpack|cannot unpack", "the names left of = do not match the number of values on the right", "a flat array's shape has one number, a matrix's two."),
-    (r"all the input array|zero-dimensional arrays cannot", "arrays that are joined have different lengths or dimensions", SHAPES),
-    (r"multiply sequence|concatenate list|'list' and|and 'list'|'list' object", "a Python list is used as if it were a NumPy array", "np.array turns one into the other."),
-    (r"^AttributeError: .*attribute '(\w+)'", "there is no .{0} on that object", "check the spelling, and whether it lives in np or np.linalg."),
-    (r"unexpected keyword|positional argument", "a function is called with the wrong arguments", "compare the call with that function's def line."),
+    (
+        r"^UnboundLocalError",
+        "a variable is used before it has a value",
+        "give it a starting value above the loop.",
+    ),
+    (
+        r"^NameError: name '(\w+)'",
+        "the name {0} is not defined",
+        "check its spelling, and that it is an argument, is set above, or needs np. before it.",
+    ),
+    (
+        r"NoneType",
+        "something is None, as when a function it calls has no return",
+        "print the values used on that line.",
+    ),
+    (
+        r"^RecursionError",
+        "the function calls itself without end",
+        "does the name it calls mean this very function?",
+    ),
+    (
+        r"builtin_function_or_method|'method'|'function'",
+        "a function or method is used without its brackets ()",
+        "y.mean is the method; y.mean() is the number.",
+    ),
+    (
+        r"'(numpy\.\w+|int|float|tuple)' object is not callable",
+        "round brackets follow a value, as if it were a function",
+        "index with [ ], write * to multiply, and give no variable a function's name.",
+    ),
+    (
+        r"'int' object is not iterable",
+        "a loop runs over a number, without range()",
+        "for needs something to go through.",
+    ),
+    (
+        r"Cannot interpret .* as a data type|data type not understood",
+        "a shape is given as separate numbers, not as one tuple",
+        "a shape needs its own brackets: (rows, columns).",
+    ),
+    (
+        r"cannot be interpreted as an integer|only integer",
+        "something that is not a whole number is used as a count or an index",
+        "print the value that you count or index with.",
+    ),
+    (
+        r"Singular matrix",
+        "the matrix is singular, as XXᵀ is, or one built from too few rows",
+        "it should have one row and one column for each coefficient.",
+    ),
+    (
+        r"must be square|-dimensional array given",
+        "solve or inv is given something that is not a square matrix",
+        "which matrix in the formula is square? Check the order of the arguments, and that QR is the reduced kind.",
+    ),
+    (
+        r"too many indices|tuple index out of range|^AxisError|invalid index to scalar",
+        "a flat array is used where rows and columns are expected",
+        "print its .shape. X[i] is one flat row, and np.delete flattens unless it is given an axis.",
+    ),
+    (
+        r"^IndexError",
+        "an index runs past the end, from counting from 1 or looping over the wrong size",
+        "Python's indices run from 0 to the length minus 1.",
+    ),
+    (
+        r"Cannot cast ufunc",
+        "decimals are stored into an array of integers",
+        "make the array one of floats.",
+    ),
+    (
+        r"truth value of an array",
+        "a whole array is used as a condition",
+        "an if or a while needs one True or False.",
+    ),
+    (
+        r"with a sequence|converted to Python scalars|can be converted",
+        "an array is put where one number belongs, as when a sum is missing",
+        SHAPES,
+    ),
+    (
+        r"values to unpack|cannot unpack",
+        "the names left of = do not match the number of values on the right",
+        "a flat array's shape has one number, a matrix's two.",
+    ),
+    (
+        r"all the input array|zero-dimensional arrays cannot",
+        "arrays that are joined have different lengths or dimensions",
+        SHAPES,
+    ),
+    (
+        r"multiply sequence|concatenate list|'list' and|and 'list'|'list' object",
+        "a Python list is used as if it were a NumPy array",
+        "np.array turns one into the other.",
+    ),
+    (
+        r"^AttributeError: .*attribute '(\w+)'",
+        "there is no .{0} on that object",
+        "check the spelling, and whether it lives in np or np.linalg.",
+    ),
+    (
+        r"unexpected keyword|positional argument",
+        "a function is called with the wrong arguments",
+        "compare the call with that function's def line.",
+    ),
     (r"^ZeroDivisionError", "it divides by zero", "print the divisor."),
-]  # fmt: skip
+]
 
 
 def own_line(error: BaseException) -> str:
@@ -84,12 +172,22 @@ def cause(error: BaseException, case: Case) -> tuple[str, str] | None:
         return "a row is left out of one array but not the other", SHAPES
     if "X_val" in case and {case["m"], len(case["X_val"])} <= sizes:
         return "training rows are paired with validation rows", SHAPES
+    if [case["m"]] * 2 in shapes:
+        if [n + 1] * 2 in shapes:
+            return "a square matrix is sized by the number of rows of X, not of columns", SHAPES
+        return "a column has met a flat array, and broadcast to an m by m table", SHAPES
     if not product and any(len(shape) > 1 and 1 not in shape for shape in shapes[:2]):
         if "theta" in case or "y" in case:
-            return "* (entry by entry) stands where a matrix product, @, belongs, or a matrix has the wrong size", SHAPES
+            return (
+                "* (entry by entry) stands where the matrix product @ belongs, or a column has met a flat array",
+                SHAPES,
+            )
         return "a value for each row is used where one for each column belongs (the axis)", SHAPES
     if 1 in sizes:
         return "a column vector is mixed with a flat array", SHAPES
     if product:
-        return "a matrix product has its factors in the wrong order, or a transpose is missing or extra", SHAPES
+        return (
+            "a matrix product has its factors in the wrong order, or a transpose is missing or extra",
+            SHAPES,
+        )
     return "arrays of different lengths are combined entry by entry", SHAPES

@@ -20,6 +20,11 @@ class Mistake:
         """The same mistake in an exercise that builds on this one."""
         return Mistake(self.sentence, self.hint, *map(wrap, self.functions))
 
+    def besides(self, sentence: str) -> "Mistake":
+        """The same functions, described as making a second mistake too."""
+        both = f"{self.sentence}; also, {sentence[0].lower()}{sentence[1:]}"
+        return Mistake(both, self.hint, *self.functions)
+
 
 def case(**values: Any) -> Case:
     """A case in which lists have become arrays of floats."""

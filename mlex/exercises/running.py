@@ -100,5 +100,7 @@ def call(function: Callable, arguments: list, several: bool, deadline: float) ->
         stopped = outcome.error if isinstance(outcome.error, Stop) else Stop()
         return Outcome(error=stopped, printed=notepad.getvalue())
     outcome.printed = notepad.getvalue()
-    outcome.changed = {k: new for k, new in enumerate(arguments) if not np.array_equal(before[k], new)}
+    outcome.changed = {
+        k: new for k, new in enumerate(arguments) if not np.array_equal(before[k], new)
+    }
     return outcome

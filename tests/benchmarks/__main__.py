@@ -1,0 +1,19 @@
+"""`python -m tests.benchmarks [solvers] [sliders] [lessons]` prints docs/speed.md's figures."""
+
+import sys
+import time
+
+from tests.benchmarks import sliders, solvers
+from tests.lessons import LESSONS, execute, read
+
+
+def lessons():
+    for path in LESSONS:
+        start = time.perf_counter()
+        execute(read(path))
+        print(f"{path.name}: Run All in {time.perf_counter() - start:.1f} s, with kernel start")
+
+
+BENCHMARKS = {"solvers": solvers.main, "sliders": sliders.main, "lessons": lessons}
+for name in sys.argv[1:] or BENCHMARKS:
+    BENCHMARKS[name]()
