@@ -45,7 +45,7 @@ LOOK = {
     "text.parse_math": False,  # a $ in a column name is a dollar sign
 }
 DPI = 100
-TITLE = FontProperties("DejaVu Sans", "normal", weight="bold", size=13)
+TITLE = FontProperties(family="DejaVu Sans", style="normal", weight="bold", size=13)
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # its first-run notice

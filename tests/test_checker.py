@@ -68,6 +68,9 @@ def test_right_answers_in_any_style(name, source):
 
 
 WRONG = [
+    ("cost", "lambda X, y, t: np.sum((X @ t - y) ** 2) / 2 / max(X.shape)", "fewer rows", ""),
+    ("cost", "lambda X, y, t: J(X, y, t) + 1e-5 * len(y)", "approximate", ""),
+    ("descend", "def f(X, y, t, a, k):\n for _ in range(k):\n  if J(X, y, t) > 1e-9: t = t - a * g(X, y, t)\n return t", "stops early", ""),
     ("cost", "lambda X, y, t: np.sum((X @ t.reshape(-1, 1) - y) ** 2) / (2 * len(y))", "broadcasts", "yours: 20.5"),
     ("cost", "lambda X, y, t: 1 / 2 * len(y) * np.sum((X @ t - y) ** 2)", "1/2*m", "yours: 13.5"),
     ("cost", "lambda X, y, t: np.mean((X @ t - y) ** 2)", "½ is missing", "yours: 3"),
@@ -116,6 +119,14 @@ def test_wrong_answers_are_named(name, source, mistake, shown):
     verdict = check(name, source)
     assert verdict.status == "wrong" and mistake in verdict.mistake
     assert shown in str(verdict) and "Hint: " in str(verdict)
+
+
+def test_a_right_answer_that_needs_floats_is_told_so():
+    verdict = check(
+        "gradient", "def f(X, y, t):\n out = t.copy()\n out[:] = g(X, y, t)\n return out"
+    )
+    assert verdict.status == "right" and "integers" in str(verdict)
+    assert "integers" not in str(check("gradient", "lambda X, y, t: g(X, y, t)"))
 
 
 def test_when_nothing_fits_it_says_so():

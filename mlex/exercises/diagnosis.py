@@ -150,6 +150,10 @@ def shape(trial: Trial) -> Iterator[Finding]:
             ),
             "The columns are joined into one flat array",
         ),
+        (
+            lambda a, b: a.ndim == b.ndim == 1 and close(np.sort(a), np.sort(b)),
+            "The values are right, but in the wrong order",
+        ),
     ]
     for test, sentence in forms:
         if always(test):
@@ -171,6 +175,30 @@ def swapped(trial: Trial) -> Iterator[Finding]:
                     f"The arguments are swapped: it is right only if given {taken}",
                     f"they arrive as {', '.join(names)}. Check your def line, and each use of them.",
                 )
+
+
+def nearly(trial: Trial) -> Iterator[Finding]:
+    """The right answer, tampered with or only approximated."""
+    pairs = list(zip(trial.got, trial.want))
+    rounded = "The answer is rounded, or has its decimals cut off", "look for round, int or //."
+    signs = "can the right answer be negative?"
+    changes: list[tuple[Callable, Finding]] = [
+        (np.trunc, rounded),
+        (np.floor, rounded),
+        *((partial(np.round, decimals=k), rounded) for k in range(9)),
+        (np.abs, ("The answer has lost its signs, as if abs were applied", signs)),
+        (partial(np.maximum, 0), ("Negative values are replaced by zero", signs)),
+    ]
+    for change, finding in changes:
+        if all(same(got, [change(part) for part in want], 1e-12) for got, want in pairs):
+            yield finding
+    if trial.always(
+        lambda a, b: a.shape == b.shape and np.abs(a - b).max() < 1e-3 * np.abs(b).max()
+    ):
+        yield (
+            "The answer is close, but only approximate",
+            "look for rounding, float32, a small added constant, a numerical derivative, or a search in place of the formula.",
+        )
 
 
 def two_mistakes(trial: Trial) -> Iterator[Finding]:
@@ -245,7 +273,7 @@ def sometimes(trial: Trial) -> Iterator[Finding]:
     if good[0]["lam"] == 0 or (good[0]["n"] == 1 and all(trial.got)):
         return
     for key, what in (("n", "features"), ("m", "rows")):
-        if only(key):
+        if only(key) and (key == "n" or good[0]["m"] > 4):
             yield (
                 f"It is right only when the number of {what} is {good[0][key]}: a size is fixed, or comes from a leftover global variable",
                 crashes.LEFTOVER,
@@ -290,30 +318,20 @@ def one_part(trial: Trial) -> Iterator[Finding]:
     if always(lambda a, b: b.ndim == 1 and close(a[:1], b[:1])):
         yield f"The intercept's component is right, but the others are wrong{where}", hint
     if _right_without_penalty(trial):
-        yield "It is right when λ = 0, so the mistake is in how the penalty enters", hint
+        yield (
+            "It is right when λ = 0 and wrong otherwise, which points to how the penalty enters",
+            hint,
+        )
     offset = float(np.ravel(answered[0][1][0] - answered[0][2][0])[0])
     if always(lambda a, b: close(a - offset, b)):
         yield (
             f"The answer is off by {offset:+.6g} in every case: one term is extra or missing",
             hint,
         )
-    cuts: list[Callable] = [np.trunc, np.floor, *(partial(np.round, decimals=k) for k in range(7))]
-    for cut in cuts:
-        if all(same(got, [cut(part) for part in want], 1e-12) for _, got, want in answered):
-            yield (
-                "The answer is rounded, or has its decimals cut off",
-                "look for round, int, // or an array of integers.",
-            )
-    if always(lambda a, b: close(a, np.abs(b))):
-        yield (
-            "The answer has lost its signs, as if abs were applied",
-            "can the right answer be negative?",
-        )
 
 
 def _right_without_penalty(trial: Trial) -> bool:
-    unpenalised = [right for case, right in zip(trial.cases, trial.right) if case["lam"] == 0]
-    return "lam" in trial.exercise.arguments and all(unpenalised)
+    return "lam" in trial.exercise.arguments and trial.right == [c["lam"] == 0 for c in trial.cases]
 
 
 def modified(trial: Trial) -> Iterator[Finding]:
@@ -331,6 +349,7 @@ DIAGNOSES = [
     known,
     shape,
     swapped,
+    nearly,
     two_mistakes,
     ignored,
     sometimes,

@@ -75,8 +75,8 @@ class Exercise:
     mistakes: Sequence[Mistake]
     cases: Sequence[Case] = tuple(CASES)
     parts: Sequence[str] = ()  # names, when several things are returned
-    # A harder case, and what it means to fail on that alone. Four digits are enough there.
-    trap: tuple[Case, Mistake] | None = None
+    # Harder cases, each with what it means to fail there alone. Four digits are enough.
+    traps: Sequence[tuple[Case, Mistake]] = ()
 
     def __post_init__(self) -> None:
         self.name = self.solution.__name__

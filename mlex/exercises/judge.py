@@ -30,14 +30,20 @@ def judge(exercise: Exercise, function: Callable) -> Verdict:
         for case, outcome in zip(trial.cases, trial.outcomes):
             if outcome.changed:
                 return wrong(trial, case, outcome, next(modified(trial)))
-        if exercise.trap:
-            case, trap = exercise.trap
+        for case, trap in exercise.traps:
             outcome = trial.run(case)
             if not same(outcome.answer, trial.solution(case), 1e-4):
                 return wrong(trial, case, outcome, (trap.sentence, trap.hint))
-    return Verdict(
-        "right", f"Right: {name} passed all {len(trial.cases) + bool(exercise.trap)} cases."
-    )
+        count = len(trial.cases) + len(exercise.traps)
+        return Verdict("right", f"Right: {name} passed all {count} cases.", hint=_integers(trial))
+
+
+def _integers(trial: Trial) -> str:
+    """The tasks promise floats, but a student's own arrays may hold integers."""
+    case = {k: v.astype(int) if np.ndim(v) else v for k, v in trial.cases[0].items()}
+    if same(trial.run(case).answer, trial.want[0]):
+        return ""
+    return "it would fail on arrays of integers, whose copies cannot hold decimals."
 
 
 def wrong(trial: Trial, case: Case, outcome: Outcome, finding: Finding | None) -> Verdict:

@@ -120,6 +120,16 @@ COST = [
         "X already has its column of ones.",
         lambda X, y, t: cost(X, y - t[0], t),
     ),
+    Mistake(
+        "The variance of the residuals is used, which ignores their mean",
+        "predictions that are all 1 too high should have a cost.",
+        of_residuals(lambda r: len(r) * r.var()),
+    ),
+    Mistake(
+        "The prediction is not reset between rows, so each includes those before it",
+        "where should the inner sum go back to zero?",
+        lambda X, y, t: cost(X.cumsum(axis=0), y, t),
+    ),
 ]
 
 GRADIENT = [
@@ -184,12 +194,24 @@ GRADIENT = [
         lambda X, y, t: X.T @ X @ t - X.T @ y / len(y),
         lambda X, y, t: X.T @ X @ t / len(y) - X.T @ y,
     ),
+    Mistake(
+        "The prediction is not reset between rows, so each includes those before it",
+        "where should the inner sum go back to zero?",
+        lambda X, y, t: X.T @ (np.cumsum(X @ t) - y) / len(y),
+    ),
+    Mistake(
+        "The running sum is divided by m inside the loop, so early rows are divided again and again",
+        "divide once, when the sum is complete.",
+        lambda X, y, t: X.T @ ((X @ t - y) * float(len(y)) ** np.arange(-len(y), 0)),
+    ),
 ]
 
 
-def _in_turn(slope: Callable, theta: Array, alpha: float, steps: int) -> Array:
+def _in_turn(
+    slope: Callable, theta: Array, alpha: float, steps: int, in_two: bool = False
+) -> Array:
     for _ in range(steps):
-        for j in range(len(theta)):
+        for j in [0, np.s_[1:]] if in_two else range(len(theta)):
             theta[j] -= alpha * slope(theta)[j]
     return theta
 
@@ -202,12 +224,19 @@ def _piling_up(slope: Callable, theta: Array, alpha: float, steps: int, kept: fl
     return theta
 
 
+def _row_by_row(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Array:
+    for row, target in [*zip(X, y)] * steps:
+        theta = theta - alpha * (row @ theta - target) * row
+    return theta
+
+
 # Wrong loops around a right gradient. Each takes (slope, theta, alpha, steps, m).
 LOOPS = [
     Mistake(
         "The components of θ are updated one after another, so later ones use a θ that has already moved",
         "find the whole gradient before you change any component.",
         lambda g, t, a, k, m: _in_turn(g, t, a, k),
+        lambda g, t, a, k, m: _in_turn(g, t, a, k, in_two=True),
     ),
     Mistake(
         "The gradient's accumulator is never cleared, so each step includes the earlier gradients",
@@ -251,6 +280,12 @@ DESCEND = [
         "The cost is subtracted from θ, where its gradient should be",
         "J is one number; it has no direction.",
         lambda X, y, t, a, k: downhill(lambda t: np.mean((X @ t - y) ** 2) / 2, t, a, k),
+    ),
+    Mistake(
+        "θ is updated after each row, not once for all the rows",
+        "one step uses the gradient summed over every row.",
+        _row_by_row,
+        lambda X, y, t, a, k: _row_by_row(X, y, t, a / len(y), k),
     ),
 ]
 
@@ -439,14 +474,53 @@ PREDICT = [
         lambda x, t, mean, std: 1 + (x - mean) / std @ t[1:],
     ),
     *(slip.inside(_priced) for slip in SCALING),
+    Mistake(
+        "The intercept is added once for each feature",
+        "add θ₀ outside the sum.",
+        lambda x, t, mean, std: np.sum(t[0] + (x - mean) / std * t[1:]),
+    ),
+]
+
+WIDE = (
+    {**CASES[1], "X": CASES[1]["X"][:2], "y": CASES[1]["y"][:2]},
+    Mistake(
+        "It fails when X has fewer rows than columns",
+        "m is the number of rows, whatever the shape.",
+    ),
+)
+TINY = (
+    {"X": CASES[0]["X"][:, 1:] * 1e-7},
+    Mistake(
+        "It fails on features in very small units, as when a small constant is added to the deviation",
+        "the formula has no such constant.",
+    ),
+)
+EXACTLY = "take exactly the number of steps asked for, whatever happens to the cost."
+EVERY_STEP = [
+    (
+        {**CASES[0], "steps": 0},
+        Mistake("It fails when steps is 0", "with no steps, θ stays where it started."),
+    ),
+    (
+        {**CASES[0], "alpha": 1.0, "steps": 4},
+        Mistake("It does not follow a run that diverges to its last step", EXACTLY),
+    ),
+    (
+        {**CASES[0], "y": CASES[0]["y"] * 1e-9, "theta": np.zeros(2), "alpha": 0.01, "steps": 9},
+        Mistake("It stops early when the steps are small", EXACTLY),
+    ),
 ]
 
 EXERCISES = [
-    Exercise(cost, COST),
-    Exercise(gradient, GRADIENT),
+    Exercise(cost, COST, traps=[WIDE]),
+    Exercise(gradient, GRADIENT, traps=[WIDE]),
     Exercise(
-        standardize, STANDARDIZE, [{**c, "X": c["X"][:, 1:]} for c in CASES], ["Z", "mean", "std"]
+        standardize,
+        STANDARDIZE,
+        [{**c, "X": c["X"][:, 1:]} for c in CASES],
+        ["Z", "mean", "std"],
+        [TINY],
     ),
-    Exercise(descend, DESCEND),
+    Exercise(descend, DESCEND, traps=EVERY_STEP),
     Exercise(predict, PREDICT, [*CASES[1:], CASES[0]]),
 ]

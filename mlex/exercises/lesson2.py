@@ -71,6 +71,12 @@ NO_INTERCEPT = Mistake(
     lambda X, y: normal_equations(X[:, 1:], y),
 )
 
+
+def _one_at_a_time(F: Array, y: Array) -> Array:
+    slopes = (y - y.mean()) @ F / (len(y) * F.var(axis=0))
+    return np.r_[y.mean() - slopes @ F.mean(axis=0), slopes]
+
+
 NORMAL_EQUATIONS = [
     *(slip.inside(lambda f: lambda X, y: f(X.T @ X, X.T @ y)) for slip in SOLVING),
     Mistake(
@@ -100,6 +106,11 @@ NORMAL_EQUATIONS = [
     ),
     ONES,
     NO_INTERCEPT,
+    Mistake(
+        "Each slope is fitted to its own feature alone, which ignores how the features go together",
+        "the equations must be solved as one system.",
+        lambda X, y: _one_at_a_time(X[:, 1:], y),
+    ),
 ]
 
 
@@ -330,19 +341,31 @@ QR_SOLVE = [
     NO_INTERCEPT,
 ]
 
-# The columns differ by 2⁻²⁷, so in XᵀX they differ by less than round-off. y is exactly X(1, 2).
-_NEAR_COPY = np.c_[np.ones(4), 1 + 2.0**-27 * np.array([0, 1, -1, 2])]
-SQUARED = (
-    case(X=_NEAR_COPY, y=_NEAR_COPY @ [1, 2]),
+RAW = (
+    case(X=[[1, 2104, 3], [1, 1600, 3], [1, 1416, 2], [1, 3000, 4]], y=[400, 330, 232, 540]),
     Mistake(
-        "It is right on easy data but loses its digits when columns are nearly copies, as happens when XᵀX is formed",
-        "work from Q and R, and never multiply X or R by its own transpose.",
+        "It fails on unscaled features, as when a cut-off or a small penalty hides the flat directions",
+        "solve the equations as they stand.",
     ),
 )
 
+# These columns differ so little that in XᵀX the difference is lost to round-off.
+_NEAR_COPIES = [
+    np.c_[np.ones(4), 1 + 2.0**-27 * np.array([0, 1, -1, 2])],
+    np.c_[np.ones(4), 0.7 + 1e-8 * np.array([[0, 3], [1, -2], [-3, 1], [2, 5]])],
+]
+SQUARED = Mistake(
+    "It is right on easy data but loses its digits when columns are nearly copies, as happens when XᵀX is formed",
+    "take Q and R from np.linalg.qr(X), and never multiply X or R by its own transpose.",
+)
+
 EXERCISES = [
-    Exercise(normal_equations, NORMAL_EQUATIONS),
+    Exercise(normal_equations, NORMAL_EQUATIONS, traps=[RAW]),
     Exercise(unscale, UNSCALE),
     Exercise(r_squared, R_SQUARED),
-    Exercise(qr_solve, QR_SOLVE, trap=SQUARED),
+    Exercise(
+        qr_solve,
+        QR_SOLVE,
+        traps=[(case(X=X, y=X @ (1 + np.arange(X.shape[1]))), SQUARED) for X in _NEAR_COPIES],
+    ),
 ]

@@ -6,7 +6,17 @@ import numpy as np
 
 from mlex import features
 from mlex.exercises.exercise import CASES, Exercise, Mistake
-from mlex.exercises.lesson1 import COST, GRADIENT, LOOPS, cost, downhill, gradient, repeat
+from mlex.exercises.lesson1 import (
+    COST,
+    EVERY_STEP,
+    GRADIENT,
+    LOOPS,
+    WIDE,
+    cost,
+    downhill,
+    gradient,
+    repeat,
+)
 from mlex.inputs import Array
 
 
@@ -101,6 +111,11 @@ OVERFLOW = (
         "With an x of integers the powers overflow, and NumPy gives no warning",
         "64-bit integers stop near 9.2e18. Which type goes further?",
     ),
+)
+
+CONSTANT = (
+    {"x": np.array([2.0, 3.0]), "degree": 0},
+    Mistake("It fails at degree 0", "then the only column is the ones."),
 )
 
 INTERCEPT = "The intercept is being penalised"
@@ -293,8 +308,13 @@ RIDGE_DESCEND = [
 _XS = [np.array([2.0, 3.0]), np.array([0.5, -2.0, 3.0]), *(c["X"][:, 1] for c in CASES[2:])]
 
 EXERCISES = [
-    Exercise(polynomial, POLYNOMIAL, [{**c, "x": x} for c, x in zip(CASES, _XS)], trap=OVERFLOW),
-    Exercise(ridge_cost, RIDGE_COST),
-    Exercise(ridge_gradient, RIDGE_GRADIENT),
-    Exercise(ridge_descend, RIDGE_DESCEND),
+    Exercise(
+        polynomial,
+        POLYNOMIAL,
+        [{**c, "x": x} for c, x in zip(CASES, _XS)],
+        traps=[OVERFLOW, CONSTANT],
+    ),
+    Exercise(ridge_cost, RIDGE_COST, traps=[WIDE]),
+    Exercise(ridge_gradient, RIDGE_GRADIENT, traps=[WIDE]),
+    Exercise(ridge_descend, RIDGE_DESCEND, traps=EVERY_STEP),
 ]

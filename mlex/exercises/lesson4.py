@@ -65,6 +65,13 @@ RIDGE = [
         slip.inside(lambda f: lambda X, y, lam: f(X.T @ X + lam * _L(X.shape[1]), X.T @ y))
         for slip in SOLVING
     ),
+    Mistake(
+        "The top left entry of the whole system is set to zero, not only that of L",
+        "zero the entry before you add the two matrices.",
+        lambda X, y, lam: solve(
+            X.T @ X + np.diag(np.r_[-len(y), np.full(X.shape[1] - 1, lam)]), X.T @ y
+        ),
+    ),
 ]
 
 PLAIN = "the score is the plain mean of the squared misses."
@@ -109,6 +116,11 @@ SCORING = [
         "look at the indentation of return.",
         lambda r: r[0] ** 2,
         lambda r: r[0] ** 2 / len(r),
+    ),
+    Mistake(
+        "The sum of squares is divided by one less than the number of errors",
+        PLAIN,
+        lambda r: np.sum(r**2) / (len(r) - 1),
     ),
 ]
 
@@ -270,6 +282,14 @@ LOO_ERROR = [
             INTERCEPT
         )
         for slip in SCORING
+    ),
+    Mistake(
+        "The leverage shortcut uses the wrong leverages: their average, or those for λ = 0",
+        "check it against one real refit.",
+        _shortcut(lambda r, h: (r / (1 - h.mean())) ** 2),
+        lambda X, y, lam: np.mean(
+            ((X @ ridge(X, y, lam) - y) / (1 - np.diag(X @ np.linalg.pinv(X)))) ** 2
+        ),
     ),
 ]
 
