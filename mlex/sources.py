@@ -17,30 +17,34 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 TIMEOUT = 30  # seconds
 
 
-def load(source: str | Path, sheet: str | None) -> bytes:
-    """The table as UTF-8 text."""
+def load(source: str | Path, sheet: str | None) -> tuple[bytes, Path | None]:
+    """The table as UTF-8 text, and its file if that holds just this: pandas reads files faster."""
     from charset_normalizer import from_bytes
 
     if not isinstance(source, str | Path):
         raise ValueError(f"source must be a path or a URL, not a {type(source).__name__}.")
-    data = _fetch(str(source))
+    path = None if re.match("(?i)https?://", str(source)) else Path(source).expanduser()
+    data = _fetch(str(source), path)
     if data.startswith(b"PK\3\4"):
-        return _workbook(data, sheet)
-    # A table of numbers is too unlike prose to be judged as language: take the first that decodes.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
-    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
+        return _workbook(data, sheet), None
+    if not data.isascii():
+        # A table of numbers is too unlike prose to judge as language: take the first that decodes.
+        matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+        match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+        text = str(match).encode() if match else b"\0"
+        data, path = text, path if text == data else None
+    if b"\0" in data:
         raise ValueError("source is not text that can be read: save it as CSV UTF-8 or as .xlsx.")
-    if re.match(r"\s*<(!|\?xml|html|head|body|meta|script|div|table)", text, re.IGNORECASE):
+    if re.match(rb"(?i)\s*<(!|\?xml|html|head|body|meta|script|div|table)", data):
         raise ValueError("source is a web page, not a table: use the link that downloads a CSV.")
-    return text.encode()
+    return data, path
 
 
-def _fetch(source: str) -> bytes:
+def _fetch(source: str, path: Path | None) -> bytes:
     from urllib.request import urlopen
 
     try:
-        if re.match("https?://", source, re.IGNORECASE):
+        if path is None:
             deadline, buffer = time.monotonic() + TIMEOUT, io.BytesIO()
             with urlopen(source, timeout=TIMEOUT) as reply:
                 _limit(reply.length or 0, MAX_BYTES)
@@ -52,7 +56,6 @@ def _fetch(source: str) -> bytes:
                 if reply.length:
                     raise HTTPException("the download broke off")
             return buffer.getvalue()
-        path = Path(source).expanduser()
         if not path.is_file():
             raise ValueError(f"There is no file {source!r} (the current folder is {Path.cwd()}).")
         _limit(path.stat().st_size, MAX_BYTES)
@@ -72,8 +75,12 @@ def _limit(size: int, most: int) -> None:
         raise ValueError(f"source is too large, over {most / 1e6:g} MB: save a part of it as CSV.")
 
 
+def _has_no_words(cell: object) -> bool:
+    return bool(re.fullmatch(r"\W*\d[\W\deE]*", str(cell)))
+
+
 def _workbook(data: bytes, sheet: str | None) -> bytes:
-    """The workbook's one filled sheet, or the named one, as tab-separated text."""
+    """The workbook's one sheet of numbers, or the named one, as tab-separated text."""
     try:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist)
         sheets = {}
@@ -83,10 +90,12 @@ def _workbook(data: bytes, sheet: str | None) -> bytes:
     except Exception as error:  # a damaged archive fails in many ways
         raise ValueError("source is not a sound .xlsx workbook: save it again as CSV.") from error
     _limit(unpacked, WORKBOOK_XML)
-    filled = [name for name, cells in sheets.items() if not cells.empty]
+    filled = [name for name, cells in sheets.items() if any(map(_has_no_words, cells.values.flat))]
+    if not filled:
+        raise ValueError("source has no numbers in cells of their own, on any sheet.")
     chosen = [name for name in filled if sheet in (None, name)]
     if len(chosen) != 1:
-        raise ValueError(f"source has data on the sheets {filled}: choose one with sheet=.")
+        raise ValueError(f"source has numbers on the sheets {filled}: choose one with sheet=.")
     # An exponent keeps a stored 1.234 from looking like a thousand and more.
     cells = sheets[chosen[0]].map(
         lambda cell: (

@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -38,13 +40,13 @@ def read_table(
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    data = load(source, sheet)
+    data, path = load(source, sheet)
     try:
         head = max((Head(data, separator) for separator in "\t;,| "), key=Head.plausibility)
         if head.may_be_one_column(decimal):
             head = Head(data, "\t")
         start, names = head.layout(header)
-        table = _convert(_cells(head, start, names, decimal), head, names, decimal)
+        table = _convert(_cells(head, path, start, names, decimal), head, names, decimal)
     except (pd.errors.ParserError, csv.Error) as error:
         raise ValueError(
             f"source has a row that does not fit ({str(error).split(': ')[-1].strip()}): "
@@ -77,6 +79,7 @@ def complete_rows(table: pd.DataFrame, columns: list) -> pd.DataFrame:
     return rows
 
 
+@lru_cache(4096)
 def _marks(entry: str) -> set[str]:
     """The decimal marks under which an entry is a number: none, one or both."""
     if re.search(rf"\d[{DECORATION}]+(?!\d{{3}}(?!\d))\d|^[^(]*\)|\([^)]*$|\)\s*\d", entry):
@@ -192,28 +195,32 @@ class Head:
         )
 
 
-def _cells(head: Head, start: int, names: list[str], decimal: str | None) -> pd.DataFrame:
+def _cells(
+    head: Head, path: Path | None, start: int, names: list[str], decimal: str | None
+) -> pd.DataFrame:
     """Every row from `start`, with plain numbers parsed. Rows of the wrong length are refused."""
     # Where a point may separate thousands, keep the text until the whole column has been seen.
     cells = [(j, _marks(cell)) for row in head.body for j, cell in enumerate(row)]
     doubt = decimal == "," or head.separator == ";" or any(marks == {","} for _, marks in cells)
     sure = set() if decimal == "," else {j for j, marks in cells if marks == {"."}}
-    table: Any = pd.read_csv(
-        io.BytesIO(head.data),
+    options: dict[str, Any] = dict(
         sep=r"\s+" if head.separator == " " else head.separator,
         names=range(head.widest + 1),
         dtype={j: str for j in range(head.widest) if doubt and j not in sure},
         skiprows=start,
         skip_blank_lines=head.widest > 1,  # in a single column, a blank line is a gap
-        skipinitialspace=True,
+        skipinitialspace=b'"' in head.data and b' "' in head.data,
         keep_default_na=False,
         na_values=[""],
-        low_memory=False,
     )
-    filled = table.notna()
-    used = filled.any()
-    table = table.drop(columns=[j for j in table if not used[j] and not "".join(names[j : j + 1])])
-    keep = filled.any(axis=1)
+    try:  # in chunks, which is twice as quick, unless a column changes type between them
+        with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
+            table: Any = pd.read_csv(path or io.BytesIO(head.data), compression=None, **options)
+    except pd.errors.DtypeWarning:
+        table = pd.read_csv(io.BytesIO(head.data), low_memory=False, **options)
+    unnamed = [j for j in table if not "".join(names[j : j + 1])]
+    table = table.drop(columns=[j for j in unnamed if table[j].isna().all()])
+    keep = table.notna().any(axis=1)
     if head.widest == 1:
         keep = keep.cummax() & keep[::-1].cummax()
     if not keep.all():

@@ -60,7 +60,9 @@ NAMED = {
     "Excel's sep line": "sep=;\n" + EUROPEAN,
     "dollars": 'area,beds,price\n"2,104",3,"$399,900.50"\n"1,600",2,"$329,900"\n852,4,"$110,000"\n',
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "workbook": workbook(Notes=[], Data=[["Houses"], [], NAMES, *NUMBERS], Spare=[]),
+    "workbook": workbook(
+        Notes=[["Made in 2008"]], Data=[["Houses"], [], NAMES, *NUMBERS], Spare=[]
+    ),
     "workbook away from A1": workbook(Data=[[], *([None, *row] for row in [NAMES, *NUMBERS])]),
 }
 UNNAMED = {
@@ -100,6 +102,12 @@ def test_the_same_numbers_as_a_clean_file(read, kind):
 )
 def test_first_column(read, content, column):
     assert_array_equal(read(content).iloc[:, 0], column)
+
+
+def test_a_long_file_whose_last_rows_differ(read):
+    table = read("x,y\n" + "7.5,1\n" * 600_000 + '"$1,200",?\n,\n')
+    assert table.shape == (600_001, 2) and table.x.sum() == 7.5 * 600_000 + 1200
+    assert table.y.sum() == 600_000
 
 
 def test_text_stays_text(read):

@@ -193,7 +193,7 @@ def nearly(trial: Trial) -> Iterator[Finding]:
         if all(same(got, [change(part) for part in want], 1e-12) for got, want in pairs):
             yield finding
     if trial.always(
-        lambda a, b: a.shape == b.shape and np.abs(a - b).max() < 1e-3 * np.abs(b).max()
+        lambda a, b: a.shape == b.shape and np.abs(a - b).max() < 1e-2 * np.abs(b).max()
     ):
         yield (
             "The answer is close, but only approximate",
@@ -229,7 +229,7 @@ def ignored(trial: Trial) -> Iterator[Finding]:
         for case, got, _ in trial.answered:
             value = np.array(case[name])
             if value.ndim == 0:
-                value = case[name] + (1 if isinstance(case[name], int) else 0.0123)
+                value = case[name] + (0.0123 if name == "alpha" else 1)
             else:
                 (value if value.ndim == 1 else value[:, -1])[...] += np.cos(np.arange(len(value)))
             if not same(trial.run({**case, name: value}).answer, got, 1e-12):
@@ -272,12 +272,12 @@ def sometimes(trial: Trial) -> Iterator[Finding]:
     # Right only with one feature, or only at λ = 0, points to a formula and not to a size.
     if good[0]["lam"] == 0 or (good[0]["n"] == 1 and all(trial.got)):
         return
-    for key, what in (("n", "features"), ("m", "rows")):
-        if only(key) and (key == "n" or good[0]["m"] > 4):
-            yield (
-                f"It is right only when the number of {what} is {good[0][key]}: a size is fixed, or comes from a leftover global variable",
-                crashes.LEFTOVER,
-            )
+    if only("n") or (only("m") and good[0]["m"] > 4):
+        rows = f"{good[0]['m']} rows and " if only("m") else ""
+        yield (
+            f"It is right only with {rows}{good[0]['n'] + 1} columns or coefficients: a size is fixed, or comes from a leftover global variable",
+            crashes.LEFTOVER,
+        )
 
 
 def crashed(trial: Trial) -> Iterator[Finding]:

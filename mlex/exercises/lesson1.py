@@ -210,8 +210,9 @@ GRADIENT = [
 def _in_turn(
     slope: Callable, theta: Array, alpha: float, steps: int, in_two: bool = False
 ) -> Array:
+    parts: list = [0, np.s_[1:]] if in_two else list(range(len(theta)))
     for _ in range(steps):
-        for j in [0, np.s_[1:]] if in_two else range(len(theta)):
+        for j in parts:
             theta[j] -= alpha * slope(theta)[j]
     return theta
 
@@ -472,6 +473,12 @@ PREDICT = [
         "The intercept is added as 1, not as θ₀",
         "the one is multiplied by its coefficient like any feature.",
         lambda x, t, mean, std: 1 + (x - mean) / std @ t[1:],
+    ),
+    Mistake(
+        "1 is added to every feature, not joined in front of them: + on an array adds",
+        "np.append joins.",
+        lambda x, t, mean, std: (1 + (x - mean) / std) @ t[:-1],
+        lambda x, t, mean, std: np.sum((1 + (x - mean) / std) * t),
     ),
     *(slip.inside(_priced) for slip in SCALING),
     Mistake(

@@ -352,7 +352,7 @@ RAW = (
 # These columns differ so little that in XᵀX the difference is lost to round-off.
 _NEAR_COPIES = [
     np.c_[np.ones(4), 1 + 2.0**-27 * np.array([0, 1, -1, 2])],
-    np.c_[np.ones(4), 0.7 + 1e-8 * np.array([[0, 3], [1, -2], [-3, 1], [2, 5]])],
+    np.c_[np.ones(5), 0.7 + 1e-8 * np.array([[0, 3], [1, -2], [-3, 1], [2, 5], [4, 0]])],
 ]
 SQUARED = Mistake(
     "It is right on easy data but loses its digits when columns are nearly copies, as happens when XᵀX is formed",

@@ -121,6 +121,8 @@ CONSTANT = (
 INTERCEPT = "The intercept is being penalised"
 FROM_ONE = "which j does the penalty's sum start from?"
 FIRST_SPARED = "θ₁ is spared as well as the intercept, as if indices began at 1"
+LAST_MISSED = "The penalty stops one short, and misses the last coefficient"
+UP_TO_N = "θ has n + 1 components, and the sum includes j = n."
 LAST_SPARED = "The last coefficient is spared, where the intercept should be"
 
 
@@ -136,6 +138,7 @@ RIDGE_COST = [
         "what does 1/(2m) multiply?",
         _penalised(lambda t, m: 2 * m * t[1:] @ t[1:]),
     ),
+    Mistake(LAST_MISSED, UP_TO_N, _penalised(lambda t, m: t[1:-1] @ t[1:-1])),
     Mistake(FIRST_SPARED, FROM_ONE, _penalised(lambda t, m: t[2:] @ t[2:])),
     Mistake(LAST_SPARED, FROM_ONE, _penalised(lambda t, m: t[:-1] @ t[:-1])),
     Mistake(
@@ -203,6 +206,7 @@ RIDGE_GRADIENT = [
         "what does 1/m multiply?",
         lambda X, y, t, lam: ridge_gradient(X, y, t, lam * len(y)),
     ),
+    Mistake(LAST_MISSED, UP_TO_N, _pulled(lambda t: np.r_[0, t[1:-1], 0])),
     Mistake(FIRST_SPARED, FROM_ONE, _pulled(lambda t: np.r_[0, 0, t[2:]])),
     Mistake(LAST_SPARED, FROM_ONE, _pulled(lambda t: np.r_[t[:-1], 0])),
     Mistake(
