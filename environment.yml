@@ -11,7 +11,7 @@ dependencies:
   - matplotlib-base>=3.8
   - numpy>=1.26
   - openpyxl>=3.1.2
-  - pandas>=2.2
+  - pandas>=2.2.2
   - hypothesis>=6.100
   - nbval>=0.11
   - pytest>=8.2

@@ -171,9 +171,7 @@ def penalty(x: ArrayLike, y: ArrayLike, degree: int = 5) -> Slider:
     def draw(lam: float, alpha: float, steps: int) -> Picture:
         bowl = Bowl(problem, lam)
         (run,) = bowl.runs(np.array([alpha]), np.zeros(len(bowl.H)), steps)
-        theta = run.thetas[run.costs < 1e100][
-            -1
-        ]  # a run that overflows is far off the axes by then
+        theta = run.thetas[run.costs < 1e100][-1]  # far off the axes, but short of overflow
         J = plots.costs(run.costs, bowl.least, steps=1000)
         return plots.figure(
             f"λ = {lam:.3g}, α = {alpha:.3g}, step {steps}: "

@@ -259,8 +259,8 @@ def _convert(table: Any, head: Head, names: list[str], decimal: str | None) -> p
                 spoilt.append(j)
     if spoilt:  # a stray word leaves its column as text, but a whole row of words is no data
         numeric = [j for j in table if j in shapes or table[j].dtype.kind in "iuf"]
-        for i, *row in table[numeric].astype(object).fillna("").astype(str).itertuples():
-            words = [cell for cell in row if cell not in GAPS]
+        for i, *row in table[numeric].itertuples():
+            words = [str(cell) for cell in row if pd.notna(cell) and cell not in GAPS]
             if len(words) > (0 < i < len(table) - 1) and not any(map(_marks, words)):
                 raise ValueError(f"source has a row of text among its numbers, {words}: remove it.")
     samples = {j: list(shapes[j].values()) for j in shapes if j not in spoilt}

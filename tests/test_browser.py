@@ -54,7 +54,7 @@ def test_run_all_and_move_every_slider(session, path, count, result):
             before = image.get_attribute("src")
             handle.press("ArrowLeft")
             expect(image).not_to_have_attribute("src", before)
-            expect(image).to_have_js_property("naturalWidth", 920)
+            expect(image).to_have_js_property("naturalWidth", int(image.get_attribute("width")))
     lab.command(page, "docmanager:save")
     saved = (folder / path.name).read_text("utf-8")
     assert WIDGET not in saved and saved.count('"image/png": "') == pictures
