@@ -5,6 +5,7 @@ import io
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
 from ipympl.backend_nbagg import Canvas, FigureManager
+from IPython import get_ipython
 from IPython.display import display
 from PIL import Image
 
@@ -29,7 +30,7 @@ def drawn(figure, picture):
 
 
 def interact(slider):
-    plt.switch_backend("module://matplotlib_inline.backend_inline")  # importing ipympl changes it
+    get_ipython().run_line_magic("matplotlib", "inline")  # importing ipympl changes it
 
     def redraw(**values):
         drawn(plt.figure(), slider.draw(**values))

@@ -20,9 +20,10 @@ WATCH = """() => {
     const draw = CanvasRenderingContext2D.prototype.drawImage
     CanvasRenderingContext2D.prototype.drawImage = function (...a) { draw.apply(this, a); seen() }
 }"""
-EXPECT = (
-    "() => { window.next = new Promise(done => window.arrived = () => done(performance.now())) }"
-)
+EXPECT = """() => { window.next = new Promise((done, fail) => {
+    window.arrived = () => done(performance.now())
+    setTimeout(fail, 10000, "no new picture within 10 s")
+}) }"""
 
 
 def key_presses(page, handle, presses=16):
