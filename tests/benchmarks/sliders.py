@@ -26,17 +26,23 @@ EXPECT = """() => { window.next = new Promise((done, fail) => {
 }) }"""
 
 
-def key_presses(page, handle, presses=16):
-    """The median delay. The keys go out and back, so that no picture follows itself."""
+def key_presses(page, handle):
+    """Ten delays, after two to warm up. The keys go out and back, so no picture follows itself."""
     delays = []
     handle.focus()
     time.sleep(0.5)
-    for key in (["ArrowLeft", "ArrowRight"] * presses)[:presses]:
+    for key in ["ArrowLeft", "ArrowRight"] * 6:
         page.evaluate(EXPECT)
         page.keyboard.press(key)
         delays.append(page.evaluate("async () => await next - pressed"))
-        time.sleep(0.25)
-    return statistics.median(delays[2:])
+        time.sleep(0.2)
+    return delays[2:]
+
+
+def medians(page, handles):
+    """Each handle's median delay, over three rounds in which they take turns."""
+    rounds = [[key_presses(page, handle) for handle in handles] for _ in range(3)]
+    return [statistics.median(sum(delays, [])) for delays in zip(*rounds)]
 
 
 def drag(page, box, handle):
@@ -93,13 +99,10 @@ def main():
                 panel = lab.open_notebook(page, f"{number}-{k}.ipynb")
                 lab.command(page, "notebook:run-all-cells")
                 ours, *others, empty = (panel.locator(".jp-CodeCell").nth(i) for i in range(2, 6))
-                floor = key_presses(page, empty.locator(".noUi-handle"))
                 for i, label in enumerate(ours.locator(".widget-label").all_inner_texts()):
-                    mine, *theirs = (
-                        key_presses(page, cell.locator(".noUi-handle").nth(i))
-                        for cell in (ours, *others)
-                    )
-                    handle = ours.locator(".noUi-handle").nth(i)
+                    handles = [cell.locator(".noUi-handle").nth(i) for cell in (ours, *others)]
+                    floor, mine, *theirs = medians(page, [empty.locator(".noUi-handle"), *handles])
+                    handle = handles[0]
                     handle.evaluate("e => e.scrollIntoView({block: 'center'})")
                     row = [f"{number}, `{name[8:]}`, {label}", f"{mine:.0f} ms"]
                     row += [f"{t:.0f} ms, {t / mine:.1f}x" for t in theirs]
