@@ -1,6 +1,7 @@
 """The one mechanism behind every slider: controls above an image that is repainted in place."""
 
 import gc
+from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
@@ -19,8 +20,8 @@ class Slider:
         self.draw, self.controls = draw, controls
         self.canvas = Canvas(self.picture())
         width, height = self.canvas.agg.get_width_height()
-        self.image = widgets.Image(format="jpeg", width=width, height=height)
-        self.image.value = self.canvas.encode("jpeg")
+        self.image = widgets.Image(format="url", width=width, height=height)
+        self.send()
         self.image.layout.align_self = "flex-start"
         for control in controls.values():
             control.layout.width = "min(100%, 640px)"
@@ -35,7 +36,11 @@ class Slider:
 
     def update(self, _: object) -> None:
         self.canvas.repaint(self.picture())
-        self.image.value = self.canvas.encode("jpeg")
+        self.send()
+
+    def send(self) -> None:
+        """As a data URL: given bare bytes, the browser fetches them back from another process."""
+        self.image.value = b"data:image/jpeg;base64," + b64encode(self.canvas.encode("jpeg"))
 
     def close(self) -> None:
         """Let go of everything, since the notebook's `Out` keeps the slider itself."""

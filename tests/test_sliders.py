@@ -1,6 +1,6 @@
-import io
 import itertools
 import re
+from urllib.request import urlopen
 
 import nbformat
 import numpy as np
@@ -42,7 +42,7 @@ def require_working_ends(slider):
         seen.add(bytes(slider.image.value))
         assert limits(canvas) == before
         assert not re.search("nan|inf", canvas.title.get_text())
-        sent = np.asarray(Image.open(io.BytesIO(slider.image.value)), float)
+        sent = np.asarray(Image.open(urlopen(bytes(slider.image.value).decode())), float)
         assert np.abs(sent - pixels(canvas)).mean() < 1.5
         for axes in canvas.figure.axes:
             x, y, width, height = (round(value) for value in axes.bbox.bounds)

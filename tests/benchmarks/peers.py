@@ -1,6 +1,7 @@
 """A slider's own figure and controls, shown in the usual ways. These run inside a notebook."""
 
 import io
+from base64 import b64encode
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
@@ -65,6 +66,7 @@ def empty():
     files = [io.BytesIO(), io.BytesIO()]
     for shade, file in enumerate(files):
         Image.new("L", (1, 1), shade).save(file, "png")
-    knob, image = widgets.IntSlider(5), widgets.Image()
-    knob.observe(lambda change: setattr(image, "value", files[change.new % 2].getvalue()), "value")
+    urls = [b"data:image/png;base64," + b64encode(file.getvalue()) for file in files]
+    knob, image = widgets.IntSlider(5), widgets.Image(format="url", value=urls[1])
+    knob.observe(lambda change: setattr(image, "value", urls[change.new % 2]), "value")
     display(widgets.VBox([knob, image]))
