@@ -23,15 +23,11 @@ def parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     parser.add_argument("folder", nargs="?", default="work", metavar="FOLDER", help="default: work")
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.add_argument("--edition", choices=EDITIONS, default="student", help="default: student")
+    known = ("-h", "--help", "--copy-only", "--edition")
     ours, theirs, rest = [], [], list(words)
     while rest:
         word = rest.pop(0)
-        if not word.startswith("-") or word.split("=")[0] in (
-            "-h",
-            "--help",
-            "--copy-only",
-            "--edition",
-        ):
+        if not word.startswith("-") or word.split("=")[0] in known:
             ours.append(word)
         elif rest and not rest[0].startswith("-") and _takes_a_value(word):
             theirs += [word, rest.pop(0)]  # so that "--port 8890" names no folder
@@ -69,6 +65,19 @@ def copy(folder: Path, name: str) -> list[str]:
     return [lesson.name for lesson in lessons]
 
 
+def defaults(lesson: Path, theirs: list[str]) -> list[str]:
+    """Our settings for JupyterLab, but for those that the user gave: it refuses a second value."""
+    given = {word.split("=")[0] for word in theirs}
+    settings = {
+        "--ContentsManager.pre_save_hook": "mlex.editions.keep_pictures",
+        "--ServerApp.allow_root": "True",
+    }
+    if not given & {"--notebook-dir", "--ServerApp.root_dir"}:
+        settings["--ServerApp.root_dir"] = str(lesson.parent.resolve())
+        settings["--LabApp.default_url"] = f"/lab/tree/{lesson.name}"
+    return [f"{key}={value}" for key, value in settings.items() if key not in given]
+
+
 def main(words: list[str] | None = None) -> None:
     options, theirs = parse(sys.argv[1:] if words is None else words)
     folder = Path(options.folder).expanduser()
@@ -90,16 +99,7 @@ def main(words: list[str] | None = None) -> None:
     # Without activation, the kernel and any `!pip` must still be this environment's.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
-    os.chdir(folder)
-    settings = {
-        "--ServerApp.root_dir": os.getcwd(),
-        "--LabApp.default_url": f"/lab/tree/{first}",
-        "--ContentsManager.pre_save_hook": "mlex.editions.keep_pictures",
-        "--ServerApp.allow_root": "True",
-    }
-    given = {word.split("=")[0] for word in theirs}
-    defaults = [f"{key}={value}" for key, value in settings.items() if key not in given]
-    LabApp.launch_instance(argv=defaults + theirs)
+    LabApp.launch_instance(argv=defaults(folder / first, theirs) + theirs)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from mlex.__main__ import main, parse
+from tests import lab
 from tests.lessons import LESSONS, ROOT
 
 
@@ -69,3 +70,10 @@ def test_folders_that_are_refused(tmp_path):
 def test_jupyters_options_pass_through(words, folder, theirs):
     options, rest = parse(words.split())
     assert (options.folder, rest) == (folder, theirs.split())
+
+
+def test_jupyter_may_be_given_another_root_by_a_relative_path(tmp_path):
+    (tmp_path / "other").mkdir()
+    with lab.server(tmp_path, "--notebook-dir", "other") as address:
+        assert ".ipynb" not in address
+    assert f"directory: {tmp_path / 'other'}" in (tmp_path / "log").read_text()
