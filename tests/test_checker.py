@@ -1,4 +1,5 @@
 import _thread
+import re
 import sys
 import threading
 import time
@@ -35,7 +36,10 @@ def test_no_two_listed_mistakes_are_confused(name):
         for function in mistake.functions:
             verdict = mlex.check(name, function)
             assert verdict.status == "wrong"
-            if not verdict.mistake.startswith("It crashes"):  # as some do when put inside a loop
+            if verdict.mistake.startswith("It crashes"):  # a wrong shape, once it is built upon
+                assert "entry by entry" in verdict.mistake and "a column has met" in verdict.mistake
+                assert re.search("entry by entry|A column minus", mistake.sentence)
+            else:
                 assert verdict.mistake == mistake.sentence + "."
 
 
@@ -142,6 +146,8 @@ def test_a_crash_shows_the_students_own_line_as_text():
     verdict = mlex.check("cost", cost)
     assert 'return np.linalg.solve(X, y) or "<b>"' in str(verdict)
     assert "&quot;&lt;b&gt;&quot;" in verdict._repr_html_()
+    verdict = mlex.check("cost", lambda X, y, theta: type("<i>", (), {})())
+    assert "<i>" in verdict.mistake and "<i>" not in verdict._repr_html_()
 
 
 @pytest.mark.parametrize(

@@ -84,6 +84,12 @@ def test_the_homework_edition_lacks_only_the_solutions(path):
 
 
 @each_lesson
+def test_the_solved_edition_stores_no_verdict_on_a_blank(path):
+    assert b"Not attempted" in path.read_bytes()
+    assert b"Not attempted" not in edition(path.read_bytes(), "solved")
+
+
+@each_lesson
 def test_stored_form(path):
     notebook = read(path)
     nbformat.validate(notebook)

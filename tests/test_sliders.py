@@ -86,6 +86,18 @@ def test_the_pixels_follow_the_title_and_the_lines():
     assert (plain != drawn("One", [1, 0]))[26:].any()
 
 
+@pytest.mark.parametrize("log", ["", "xy"])
+@pytest.mark.parametrize("size", [3e-7, 0.02, 8, 2000, 7e4, 5e6, 4e11])
+def test_tick_labels_read_as_their_values(size, log):
+    x, y = [size / 10, size], [size / 1e4 if log else -size, size]
+    (axes,) = Canvas(plots.figure("", plots.curves(x, {"": y}, "x", "y", log=log))).figure.axes
+    plain = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-") | str.maketrans({"k": "e3", "M": "e6"})
+    for axis in (axes.xaxis, axes.yaxis):
+        texts = [label.get_text().replace("×10", "e") for label in axis.get_ticklabels()]
+        values = [float(re.sub(r"^10(?=[⁻⁰¹²³⁴-⁹])", "1e", t).translate(plain)) for t in texts]
+        assert_allclose(values, axis.get_ticklocs(), atol=1e-12 * size)
+
+
 def test_alpha_draws_the_run_that_it_names(scaled):
     (X, y), slider = scaled, sliders.alpha(*scaled)
     title, ((rings, _, path, _), (J, _)) = move(slider, alpha=1.3, steps=50)
