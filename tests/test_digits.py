@@ -1,13 +1,11 @@
 """How many digits survive, against NIST's certified values and rational arithmetic."""
 
-import re
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import mlex
-from tests.reference import digits, exact, exact_loo, problem
+from tests.reference import NIST, digits, exact, exact_loo, nist, problem
 
 
 def require_digits(X, y, truth):
@@ -16,15 +14,9 @@ def require_digits(X, y, truth):
     assert ours >= digits(np.linalg.lstsq(X, y, rcond=None)[0], truth) - 1
 
 
-@pytest.mark.parametrize(
-    "name, degree", [("Norris", 1), ("Longley", 0), ("Wampler1", 5), ("Filip", 10)]
-)
-def test_nist(shared, name, degree):
-    lines = (shared / f"nist/{name}.dat").read_text().splitlines()
-    certified = [float(line.split()[1]) for line in lines[30:60] if re.match(r"\s+B\d", line)]
-    table = np.loadtxt(lines[60:])
-    X = mlex.polynomial(table[:, 1], degree) if degree else mlex.add_intercept(table[:, 1:])
-    require_digits(X, table[:, 0], np.array(certified))
+@pytest.mark.parametrize("name", NIST)
+def test_nist(shared, name):
+    require_digits(*nist(shared, name))
 
 
 def awkward(kind):

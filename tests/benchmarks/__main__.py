@@ -1,9 +1,9 @@
-"""`python -m tests.benchmarks [solvers] [sliders] [lessons]` prints docs/speed.md's figures."""
+"""`python -m tests.benchmarks [NAME ...]` prints the figures in docs/speed.md."""
 
 import sys
 import time
 
-from tests.benchmarks import sliders, solvers
+from tests.benchmarks import digits, sliders, solvers
 from tests.lessons import LESSONS, execute, read
 
 
@@ -14,6 +14,11 @@ def lessons():
         print(f"{path.name}: Run All in {time.perf_counter() - start:.1f} s, with kernel start")
 
 
-BENCHMARKS = {"solvers": solvers.main, "sliders": sliders.main, "lessons": lessons}
+BENCHMARKS = {
+    "solvers": solvers.main,
+    "digits": digits.main,
+    "sliders": sliders.main,
+    "lessons": lessons,
+}
 for name in sys.argv[1:] or BENCHMARKS:
     BENCHMARKS[name]()
