@@ -203,10 +203,11 @@ def _cells(
     cells = [(j, _marks(cell)) for row in head.body for j, cell in enumerate(row)]
     doubt = decimal == "," or head.separator == ";" or any(marks == {","} for _, marks in cells)
     sure = set() if decimal == "," else {j for j, marks in cells if marks == {"."}}
+    as_text = {j: str for j in range(head.widest) if doubt and j not in sure}
     options: dict[str, Any] = dict(
         sep=r"\s+" if head.separator == " " else head.separator,
         names=range(head.widest + 1),
-        dtype={j: str for j in range(head.widest) if doubt and j not in sure},
+        dtype=as_text or None,  # even an empty dict makes pandas 2 twice as slow
         skiprows=start,
         skip_blank_lines=head.widest > 1,  # in a single column, a blank line is a gap
         skipinitialspace=b'"' in head.data and b' "' in head.data,
@@ -220,10 +221,10 @@ def _cells(
         table = pd.read_csv(io.BytesIO(head.data), low_memory=False, **options)
     unnamed = [j for j in table if not "".join(names[j : j + 1])]
     table = table.drop(columns=[j for j in unnamed if table[j].isna().all()])
-    keep = table.notna().any(axis=1)
-    if head.widest == 1:
-        keep = keep.cummax() & keep[::-1].cummax()
-    if not keep.all():
+    if all(table[j].hasnans for j in table):  # only then can a row be empty
+        keep = table.notna().any(axis=1)
+        if head.widest == 1:
+            keep = keep.cummax() & keep[::-1].cummax()
         table = table[keep].reset_index(drop=True)
         for j in table.select_dtypes(float):  # the empty rows turned whole numbers into floats
             if (table[j] % 1 == 0).all() and table[j].abs().max() < 2**53:

@@ -7,6 +7,7 @@ import time
 import tracemalloc
 from functools import partial
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
@@ -19,10 +20,10 @@ ALPHAS = [0.01, 0.03, 0.1, 0.3, 0.5, 0.7]
 LAMS = np.logspace(-3, 3, 100)
 
 
-def best_times(*jobs, rounds=5):
-    """The least seconds per call of each job, over rounds in which they take turns."""
+def best_times(*jobs):
+    """The least seconds per call of each job, over five rounds in which they take turns."""
     best = [np.inf] * len(jobs)
-    for _ in range(rounds):
+    for _ in range(5):
         for k, job in enumerate(jobs):
             time.sleep(0.15)  # lets the other library's BLAS threads go to sleep
             stop = time.perf_counter() + 0.25
@@ -92,10 +93,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "million.csv"
         pd.DataFrame(F[:, :5].round(4), columns=list("abcde")).to_csv(path, index=False)
-        ours, theirs = best_times(
-            lambda: mlex.read_table(path), lambda: pd.read_csv(path), rounds=20
-        )
-        print(f"read_table takes {ours / theirs:.2f} times as long as pandas.read_csv")
+        readers = partial(mlex.read_table, path), partial(pd.read_csv, path)
+        ours, theirs = np.array([[timeit(f, number=1) for f in readers] for _ in range(40)]).T
+        print(f"read_table takes {np.median(ours / theirs):.2f} times as long as pandas.read_csv")
     imports = [[sys.executable, "-c", f"import {names}"] for names in ("mlex", "numpy, pandas")]
     ours, theirs = best_times(*(partial(subprocess.run, command) for command in imports))
     print(f"import mlex takes {ours / theirs:.2f} times as long as import numpy, pandas")
