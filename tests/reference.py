@@ -1,6 +1,5 @@
 """Answers found without mlex, and random problems to ask them of."""
 
-import re
 from fractions import Fraction
 
 import numpy as np
@@ -24,18 +23,6 @@ def exact(X, y, lam=0):
 def exact_loo(X, y, lam):
     fits = [exact(np.delete(X, i, 0), np.delete(y, i), lam) for i in range(len(y))]
     return np.mean([(X[i] @ theta - y[i]) ** 2 for i, theta in enumerate(fits)])
-
-
-NIST = {"Norris": 1, "Longley": 0, "Wampler1": 5, "Filip": 10}  # the degree; 0 for plain columns
-
-
-def nist(shared, name):
-    """X, y and the certified θ."""
-    lines = (shared / f"nist/{name}.dat").read_text().splitlines()
-    certified = [float(line.split()[1]) for line in lines[30:60] if re.match(r"\s+B\d", line)]
-    y, *columns = np.loadtxt(lines[60:]).T
-    features = [columns[0] ** float(k) for k in range(1, NIST[name] + 1)] or columns
-    return np.column_stack([np.ones(len(y)), *features]), y, np.array(certified)
 
 
 def digits(got, want):

@@ -1,17 +1,31 @@
 """How many digits survive, against NIST's certified values and rational arithmetic."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import mlex
-from tests.reference import NIST, digits, exact, exact_loo, nist, problem
+from tests.reference import digits, exact, exact_loo, problem
 
 
 def require_digits(X, y, truth):
     ours = digits(mlex.normal_equations(X, y), truth)
     assert ours >= 7
     assert ours >= digits(np.linalg.lstsq(X, y, rcond=None)[0], truth) - 1
+
+
+NIST = {"Norris": 1, "Longley": 0, "Wampler1": 5, "Filip": 10}  # the degree; 0 for plain columns
+
+
+def nist(shared, name):
+    """X, y and the certified θ."""
+    lines = (shared / f"nist/{name}.dat").read_text().splitlines()
+    certified = [float(line.split()[1]) for line in lines[30:60] if re.match(r"\s+B\d", line)]
+    table, degree = np.loadtxt(lines[60:]), NIST[name]
+    X = mlex.polynomial(table[:, 1], degree) if degree else mlex.add_intercept(table[:, 1:])
+    return X, table[:, 0], np.array(certified)
 
 
 @pytest.mark.parametrize("name", NIST)

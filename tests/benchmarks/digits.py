@@ -4,7 +4,8 @@ import numpy as np
 
 import mlex
 from tests.conftest import SHARED
-from tests.reference import NIST, digits, nist
+from tests.reference import digits
+from tests.test_digits import NIST, nist
 
 
 def main():
