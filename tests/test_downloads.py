@@ -22,7 +22,7 @@ REPLIES = {
     "/page": (200, {}, b"\n\n<!DOCTYPE html><title>houses.csv at main</title>"),
     "/huge": (200, {}, TABLE * 100),
     "/huge-unpacked": (200, GZIP, gzip.compress(TABLE * 100)),
-    "/said-to-be-huge": (200, {"Content-Length": "5000"}, b""),
+    "/said-to-be-huge": (200, {"Content-Length": "5000"}, TABLE),
     "/cut": (200, {"Content-Length": "500"}, TABLE),
     "/silent": (200, {}, TABLE),
     "/drip": (200, {}, TABLE),
@@ -72,14 +72,14 @@ def test_a_url_from_a_server_that_turns_python_away(site, path):
         ("/huge", "too large"),
         ("/huge-unpacked", "too large"),
         ("/said-to-be-huge", "too large"),
-        ("/cut", "failed: IncompleteRead"),
-        ("/silent", "timed out"),
+        ("/cut", "failed .ProtocolError"),
+        ("/silent", "failed .ReadTimeout"),
         ("/drip", "timed out"),
     ],
 )
 def test_a_failed_download_gets_one_sentence(site, path, message, monkeypatch):
     monkeypatch.setattr(fetch, "MAX_BYTES", 1000)
-    if message == "timed out":
+    if path in ["/silent", "/drip"]:
         monkeypatch.setattr(fetch, "TIMEOUT", 0.3)
     with pytest.raises(ValueError, match=message) as caught:
         mlex.read_table(site + path)

@@ -91,7 +91,6 @@ NAMED = {
     "a title that spaces split alike": "Portland house prices\n" + CLEAN.replace(",", " "),
     "a long banner": "# Use with care, please\n" * 70 + CLEAN,
     "notes below": CLEAN + "\nSource: a course, 2008\nPrices in dollars,,\n",
-    "zip": zipped({"data/houses.csv": CLEAN, "__MACOSX/._houses.csv": "x"}),
     "xls": old_workbook(Data=[NAMES, *NUMBERS], Hidden=[[1]]),
     "a hidden sheet": workbook(Hidden=[[1, 2]], Data=[NAMES, *NUMBERS]),
     "a space in a cell to the right": workbook(Data=[NAMES, [*NUMBERS[0], " "], *NUMBERS[1:]]),
@@ -148,6 +147,10 @@ def test_the_same_numbers_as_a_clean_file(read, kind):
         ("a,b,c\r,2,3\r4,5,6\r", [nan, 4]),
         ("x\r\r\n1\r\r\n2\r\r\n", [1, 2]),
         ("price\n199 000\n265 500\n", [199000, 265500]),
+        ("Sale price\n199 000\n265 500\n", [199000, 265500]),
+        ('area,beds\n"2,104",3\n852,2\n', [2104, 852]),
+        ("gpa\tfee\n3.125\t1,5 €\n2.875\t2,5 £\n", [3.125, 2.875]),
+        (workbook(Data=[["x", "y"], [0.5, 1], ["12%", 3]]), [0.5, 0.12]),
         ("price\n980\n1 250\n1 199 500\n", [980, 1250, 1199500]),
         ('gpa,hours,modules\n3.125,10,"1,2"\n2.875,7,"1,2,3"\n', [3.125, 2.875]),
         ("gpa\tmodules\n3.125\t1,2\n2.875\t1,2,3\n", [3.125, 2.875]),
@@ -211,6 +214,15 @@ DAYS = [f"{day} Jan 2024" for day in range(1, 6)]
             "a,b,note\n1,2\n3,4,ill\n5,7\n",
             {"a": [1, 3, 5], "b": [2, 4, 7], "note": [None, "ill", None]},
         ),
+        ("a b\n1 NA NA\n2 5 6\n3 7 9\n", {"a": [None, 5, 7], "b": [None, 6, 9]}),
+        (",x\n1,5.5\n2,7\n", {"x": [5.5, 7]}),
+        ("x,\n5,\n7,\n", {"x": [5, 7]}),
+        ("x,x,x,y\n1,2,4,8\n", {"x": [1], "x.1": [2], "x.2": [4], "y": [8]}),
+        (
+            "day;a;b\n{};1.5;429\n{};2.5;403\n{};;\n".format(*DAYS),
+            {"day": DAYS[:3], "a": [1.5, 2.5, None], "b": [429, 403, None]},
+        ),
+        ("x,y\n1,%5\n7,1e3%\n", {"x": [1, 7], "y": ["%5", "1e3%"]}),
         ("x,grade\n1,good\n7,average\n", {"x": [1, 7], "grade": ["good", "average"]}),
         ("x,fee\n1,$5\n7,€5\n", {"x": [1, 7], "fee": ["$5", "€5"]}),
         ("x;y\n1,5;1.5\n7;2,5\n", {"x": [1.5, 7], "y": ["1.5", "2,5"]}),
@@ -254,7 +266,10 @@ def as_lists(table):
         ("price\n1,5\n2,5\n", {"decimal": ","}, [1.5, 2.5]),
         ("Title\n1,5\n2,5\n", {"separator": ","}, [5, 5]),
         ("price\n199 500\n265 500\n", {"decimal": "."}, [199500, 265500]),
-        ("Sale price\n199 000\n265 500\n", {"decimal": "."}, [199000, 265500]),
+        ('lat,litres\n52.5201,"1,250"\n48.1372,"2,500"\n', {"decimal": ","}, [1.25, 2.5]),
+        ("lat\tlitres\n52.5201\t1,250\n48.1372\t980\n", {"decimal": "."}, [1250, 980]),
+        ('a,b\n1.5,"1,125"\n2.5,2\n', {"decimal": ","}, [1.125, 2]),
+        ("fee;b\n1,5 €;1.250\n2,5 £;2.500\n", {"decimal": "."}, [1.25, 2.5]),
         ("country,1990,1995,2000\nA,5,7,8\nB,6,9,4\n", {"header": True}, [8, 4]),
         ("Source,a bank\n\ncountry,code,2020\nA,a,5.5\nB,b,6\n", {"header": True}, [5.5, 6]),
         ("name,1,2\nAl,5,7\nBo,6,9\n", {"header": True}, [7, 9]),
@@ -297,7 +312,9 @@ def test_the_gaps_that_a_refusal_suggests_make_the_column_numeric(read, mark):
 
 def test_other_options(read):
     assert_array_equal(read("a,b\n1,-99.0\n2,5\n", gaps=[-99]).b, [nan, 5])
+    assert read("0\n0\n", gaps=[0]).empty
     assert_array_equal(read("a:b\n1:7\n2:5\n", separator=":").b, [7, 5])
+    assert_array_equal(read(workbook(Data=NUMBERS), separator=";"), NUMBERS)
     assert_array_equal(read("a,b\n1.200,1\n", decimal=",").a, [1200])
     assert_array_equal(read(workbook(Hidden=[[7]], Data=NUMBERS), sheet="Hidden"), [[7]])
     assert_array_equal(read("Some notes, 1\n" * 300 + CLEAN, skip=range(301)), NUMBERS)
@@ -332,6 +349,11 @@ def test_totals_are_known_by_arithmetic(read, kind):
     assert {49, 2} & set(table.attrs["passed_over"])
 
 
+def test_totals_above_rows_with_no_header_are_listed(read):
+    table = read("94032,149,15999395\n" + HOUSES.partition("\n")[2], totals=True)
+    assert table.attrs["passed_over"] == {1: ["94032", "149", "15999395"]}
+
+
 def test_the_preview_accounts_for_every_line(read, capsys):
     table = read("Houses\n\n" + CLEAN + "7,7,7\n\nSource: a course\n", skip=[7])
     assert_array_equal(preview(table), NUMBERS)
@@ -348,7 +370,7 @@ def test_the_preview_accounts_for_every_line(read, capsys):
     [
         ("".join(f'"{line}"\n' for line in CLEAN.split()), "whole row in quotes"),
         ('"1,2,3"\n"4,5,6"\n', "whole row in quotes"),
-        ("a,b\n1,110,000\n2,120,000\n", "Line 1 .* 2 values, where 3"),
+        ("a,b\n1,110,000\n2,120,000\n", "Line 2 .* 3 values for 2 columns"),
         ("a,b,\n1,5,\n1,110,000,\n2,7,\n", "Line 3 .* 4 values"),
         (CLEAN + "1,2,3,4\n", "Line 5 .* 4 values"),
         (BODY + "1,2,3,4\n", "Line 4 .* 4 values"),
@@ -369,9 +391,9 @@ def test_the_preview_accounts_for_every_line(read, capsys):
         (b"\x89PNG\0\0\0\x81" * 9, "not text"),
         (b"\xd0\xcf\x11\xe0\0\0\0\x81" * 9, "not a sound workbook"),
         (b"PK\3\4 cut short", "not a sound workbook"),
-        (zipped({"a.csv": CLEAN, "b.csv": CLEAN}), "'a.csv', 'b.csv'.*unzip"),
-        (workbook(Data=[["a,b"], ["1,2,3"]]), "no numbers in cells of their own"),
-        (workbook(Data=[*NUMBERS, *[[]] * 10_000, {"AAA": 1}]), "past both column ZZ"),
+        (zipped({"houses.csv": CLEAN}), "unzip it"),
+        (workbook(Data=[["a,b"], ["1,2,3"]]), "no rows of numbers.*in one cell"),
+        (workbook(Data=[*NUMBERS, *[[]] * 10_000, {"AAA": 1}]), "past column ZZ and row 9,999"),
     ],
     ids=brief,
 )
@@ -383,7 +405,7 @@ def test_a_broken_file_is_refused_with_its_cause(read, content, message):
 @pytest.mark.parametrize(
     "content, message",
     [
-        (workbook(Data=[["a", "b"], [1, "=A2*2"], [2, "=A3*2"]]), "formulas with no stored value"),
+        (workbook(Data=[["a", "b"], [1, "=A2*2"], [2, "=A3*2"]]), "formulas, open it and save it"),
         ("a,b\n1,$5\n2,€5\n", "one unit"),
         ("a,b\n1,5%\n2,0.5\n", "one unit"),
         ("a;b\n1;1.5\n2;2,5\n", "one decimal mark"),
@@ -484,6 +506,26 @@ def test_the_same_numbers_as_pandas(read, seed, gap):
 
 
 PIECES = [*',;\t|" \n\r\0.-%$€(e0159', "a", "NA", "1,5", "1.250", "2020", "inf", "9" * 30, "True"]
+
+
+@settings(max_examples=150)
+@given(
+    seed=st.integers(0, 10**6),
+    style=st.sampled_from([",.", ";,", ";.", "\t."]),
+    stray=st.sampled_from(["", "?", "-99", "x", "%", '"', ",", ";", "\n", "1.250"]),
+    place=st.floats(0, 1),
+)
+def test_pandas_is_trusted_only_where_reading_each_cell_gives_the_same(
+    read, seed, style, stray, place
+):
+    text = pd.DataFrame(random_table(seed)).to_csv(sep=style[0], decimal=style[1], index=False)
+    at, results = int(place * len(text)), []
+    for skip in [[], [0]]:  # there is no line 0, but any skip has each cell read
+        try:
+            results.append(read(text[:at] + stray + text[at:], skip=skip, gaps=[-99]))
+        except ValueError as error:
+            results.append(pd.DataFrame([str(error)]))
+    pd.testing.assert_frame_equal(*results, rtol=1e-12)
 
 
 @settings(max_examples=300)

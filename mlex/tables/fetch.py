@@ -1,6 +1,5 @@
 """Get a user's file from a path or a URL, and make its text UTF-8."""
 
-import io
 import os
 import re
 import time
@@ -13,34 +12,31 @@ def load(source: str) -> tuple[bytes, str | None]:
     """The file's bytes, and its full path if it is on this machine."""
     if re.match("(?i)https?://", source):
         return _download(source), None
-    path = os.path.expanduser(source)
+    path = os.path.abspath(os.path.expanduser(source))
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         raise ValueError(f"There is no file {source!r:.200} to read (from {os.getcwd()}).")
     limit(os.path.getsize(path), MAX_BYTES)
     with open(path, "rb") as file:
-        return file.read(), os.path.abspath(path)
+        return file.read(), path
 
 
 def _download(url: str) -> bytes:
     import requests
     import urllib3
 
-    deadline, buffer = time.monotonic() + TIMEOUT, io.BytesIO()
+    deadline, data = time.monotonic() + TIMEOUT, bytearray()
     try:
         with requests.get(url, headers={"User-Agent": "mlex"}, stream=True, timeout=TIMEOUT) as got:
             if not got.ok:
-                raise OSError(f"HTTP {got.status_code}; check that the link is right and public")
-            limit(got.raw.length_remaining or 0, MAX_BYTES)
+                raise ValueError(f"HTTP {got.status_code}: is the link right, and is it public?")
             while piece := got.raw.read1(2**16, decode_content=True):
-                limit(buffer.tell() + buffer.write(piece), MAX_BYTES)
+                data += piece
+                limit(len(data) + (got.raw.length_remaining or 0), MAX_BYTES)
                 if time.monotonic() > deadline:
-                    raise TimeoutError(f"timed out after {TIMEOUT:g} seconds")
-    except (OSError, urllib3.exceptions.HTTPError) as error:
-        cause: BaseException = error
-        while cause.__context__:  # the first error is the plainest
-            cause = cause.__context__
-        raise ValueError(f"The download failed: {cause}.") from None
-    return buffer.getvalue()
+                    raise ValueError(f"The download timed out after {TIMEOUT:g} seconds.")
+    except (OSError, urllib3.exceptions.HTTPError) as e:
+        raise ValueError(f"The download failed ({type(e).__name__}): check the link.") from e
+    return bytes(data)
 
 
 def limit(size: int, most: int) -> None:
@@ -49,7 +45,7 @@ def limit(size: int, most: int) -> None:
 
 
 def as_text(data: bytes) -> bytes:
-    """The same text in UTF-8. A line ended by CR CR LF was translated twice."""
+    """The same text in UTF-8. Lines that end in CR alone or in CR CR LF are made to end in LF."""
     if not data.isascii():
         from bs4 import UnicodeDammit
 
@@ -58,4 +54,4 @@ def as_text(data: bytes) -> bytes:
         raise ValueError("source is not text that can be read: save it as CSV UTF-8 or as .xlsx.")
     if re.match(rb"(?i)\s*<(!|\?xml|html|head|body|meta|script|div|table)", data):
         raise ValueError("source is a web page: use the link that downloads (on GitHub, Raw).")
-    return data.replace(b"\r\r\n", b"\n") if b"\r\r" in data[:100_000] else data
+    return re.sub(rb"\r\r\n|\r\n?", b"\n", data) if re.search(rb"\r[^\n]", data[: 10**6]) else data

@@ -3,52 +3,29 @@
 import csv
 import io
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice
 from statistics import mode
 
-from mlex.tables.numbers import kind
-
-HEAD = 100  # the layout is judged from this many lines
-WHOLE = "\x1f"  # the separator of a single column: no table has it
-YEAR = re.compile(r"(18|19|20)\d\d")
-Line = tuple[int, list]  # its number, from 1, and its cells
+from mlex.tables.numbers import GAPS, kind
 
 
-def split(content: bytes | list, separator: str) -> Iterator[Line]:
-    """The cells of each line. A workbook has them already. A space means any run of blanks."""
+def split(content: bytes | list, separator: str) -> Iterator[tuple[int, list]]:
+    """Each line's number and cells. A workbook has cells already. A space is any run of blanks."""
     if isinstance(content, list):
         yield from enumerate(content, 1)
         return
-    lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(content), "utf-8")
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    n = 0
-    with suppress(csv.Error):
+    file, n = io.TextIOWrapper(io.BytesIO(content), "utf-8"), 0
+    lines = (line.replace("\t", " ").strip() + "\n" for line in file) if separator == " " else file
+    try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-            if any(_holds_rows(cell, separator, len(row)) for cell in row if "\n" in cell):
-                break
-            yield (n := n + 1), [cell.strip() for cell in row]
-        else:
-            return
-    raise ValueError(f"Line {n + 1} of source has an unclosed quote or a ditto mark: correct it.")
-
-
-def _holds_rows(cell: str, separator: str, width: int) -> bool:
-    pieces = cell.replace("\n", separator).split(separator)
-    return cell.count(separator) >= width - 1 and "n" in map(kind, pieces)
-
-
-def find_separator(content: bytes | list, skip: Container, gaps: set, decimal: str | None) -> str:
-    """The separator that gives the lines, or most of them, the same number of cells."""
-    if isinstance(content, list):
-        return ""
-    present = [s for s in "\t;|, " if s == "," or s.encode() in content[:200_000]]
-    tries = [Layout(split(content, s), s, skip, gaps) for s in present]
-    most = max(len(layout.even) for layout in tries)
-    best = max((layout for layout in tries if 2 * len(layout.even) >= most), key=Layout.evenness)
-    return WHOLE if best.width < 2 or best.is_one_column(decimal) else best.separator
+            joined = [c for c in row if "\n" in c and c.count(separator) >= len(row) - 1]
+            if joined and "n" in map(kind, joined[0].replace("\n", separator).split(separator)):
+                raise csv.Error
+            yield (n := n + 1), list(map(str.strip, row))
+    except csv.Error:
+        raise ValueError(f"Line {n + 1} of source has an unclosed quote or a ditto mark.") from None
 
 
 def filled(row: list) -> list[str]:
@@ -59,137 +36,98 @@ def question(n: int, problem: str) -> ValueError:
     return ValueError(f"Line {n} of source {problem}. If it is not data, pass skip=[{n}].")
 
 
-class Layout:
-    """What the first lines show: the rows' usual width, and which columns are numeric."""
+def find_separator(content: bytes | list, skip: Container, gaps: list, decimal: str | None) -> str:
+    """The separator that gives the lines the same number of cells. Of equals, spaces come last."""
+    best = max((Layout(content, s, skip, gaps) for s in "\t;|, "), key=Layout.evenness)
+    lines = [best.separator.join(map(str, best.head[n])) for n in best.even]
+    if best.width > 1 and set(map(kind, lines)) == {"n"}:  # 2,5 or 199 000 may be one number
+        over = [len(row) for n, row in best.head.items() if n < min(best.even)][-1:]
+        padded = re.findall(r"([, ])0\d", "".join(lines))  # 05 or 000 is no number by itself
+        if " " in padded or (over in ([], [1]) and (decimal or padded)):
+            return "\t"
+        if over == [1]:
+            options = f'decimal="," or "." if that is one number, or separator="{best.separator}"'
+            raise ValueError(f"source has rows like {lines[0]}: pass {options}.")
+    return best.separator
 
-    def __init__(self, lines: Iterable[Line], separator: str, skip: Container, gaps: set) -> None:
-        self.separator, self.gaps, self.head = separator, gaps, dict[int, list]()
+
+class Layout:
+    """What the first 100 lines show under one separator: their width, and the numeric columns."""
+
+    def __init__(self, content: bytes | list, separator: str, skip: Container, gaps: list) -> None:
+        self.separator, self.gaps, self.head = separator, GAPS | {*gaps}, dict[int, list]()
+        kept = ((n, row) for n, row in split(content, separator) if filled(row) and n not in skip)
         with suppress(ValueError):  # under the wrong separator, a quote may never close
-            kept = ((n, row) for n, row in lines if filled(row) and n not in skip)
-            self.head.update(islice(kept, HEAD))
-        kinds = {n: "".join(kind(cell, gaps) for cell in row) for n, row in self.head.items()}
+            self.head.update(islice(kept, 100))
+        kinds = {n: "".join(kind(c, self.gaps) for c in row) for n, row in self.head.items()}
         self.width = mode([len(row) for row in reversed(kinds.values()) if "n" in row] or [0])
         self.even = {n: row for n, row in kinds.items() if len(row) == self.width and "n" in row}
+        self.used = max((len(row.rstrip()) for row in self.even.values()), default=0)
         votes = [(c.count("n"), c.count("w")) for c in zip(*self.even.values())]
         self.numeric = [j for j, (numbers, words) in enumerate(votes) if 0 < numbers >= words]
         self.text = [j for j, (numbers, words) in enumerate(votes) if numbers < words]
-        self.used = max((len(row.rstrip()) for row in self.even.values()), default=0)
 
     def evenness(self) -> tuple:
-        """Best is a header as wide as its rows; then only numbers; then anything but spaces."""
-        cells = "".join(self.even.values())
-        tops = [n for n, below in pairwise(self.head) if below in self.even and n not in self.even]
-        named = bool(tops) and len(self.head[tops[0]]) == self.width
-        words = cells.count("w") / max(len(cells), 1)
-        return self.width > 1, named, not words, self.separator != " ", len(self.even), -words
+        """Best is even rows of several cells; then a header as wide as them; then no words."""
+        share, words = len(self.even) / max(len(self.head), 1), "w" in "".join(self.even.values())
+        tops = [len(r) for n, r in self.head.items() if n not in self.even and n + 1 in self.even]
+        return share >= 1 / 3, self.width > 1, tops[:1] == [self.width], not words, share >= 1 / 2
 
-    def is_one_column(self, decimal: str | None) -> bool:
-        """Is 2,5 or 199 000 on each line one number, and not two?"""
-        whole = [self.separator.join(self.head[n]) for n in self.even]
-        above = [row for n, row in self.head.items() if n < min(self.even)]
-        padded = any(re.search(r"[, ]0\d", line) for line in whole)  # no number starts so
-        named = bool(above) and len(above[-1]) > 1
-        if set(map(kind, whole)) != {"n"} or (named and not (padded and self.separator == " ")):
-            return False
-        evident = decimal or (padded and not named)
-        if above and not evident:
-            options = f'decimal="," or "." if that is one number, or separator="{self.separator}"'
-            raise ValueError(f"source has rows like {whole[0]}: pass {options}.")
-        return bool(evident)
-
-    def found(self, letter: str, row: list) -> list:
+    def found(self, kinds: str, row: list) -> list:
         """A row's numbers ("n"), words ("w") or gap marks ("g") in the numeric columns."""
-        return [row[j] for j in self.numeric if j < len(row) and kind(row[j], self.gaps) == letter]
+        return [row[j] for j in self.numeric if j < len(row) and kind(row[j], self.gaps) in kinds]
 
-    def fits(self, row: list) -> bool:
-        if self.separator == " ":
-            return len(row) == self.width and row[0] != "#"
-        return len(row) >= self.used
+    def is_note(self, row: list) -> bool:
+        """Is it a lone word among numbers, or of the wrong length and not a row of numbers?"""
+        if len(row) < self.used or filled(row[self.width :]) or filled(row)[:1] in ([], ["#"]):
+            return bool(self.found("w", row) or not self.found("n", row))
+        return len(filled(row)) == len(self.found("w", row)) == 1 < self.used
 
-    def find_start(self, header: bool | None) -> tuple[list[str], int]:
-        """The names, if there are any, and the first line of the table: above it are titles."""
-        if not self.numeric:
-            raise ValueError(
-                f"source has no rows of numbers in its first {HEAD} lines. If it has each whole "
-                "row in quotes, remove the quotes. If the table starts lower, pass skip=range(n)."
-            )
-        enough = len(self.numeric) // 2 + 1
-        solid = max(self.even, key=lambda n: min(len(self.found("n", self.head[n])), enough))
-        above = {n: row for n, row in self.head.items() if n <= solid}
-        last, labelled = above.get(solid - 1, []), 0 in self.text or above[solid][0] in ("0", "1")
-        if len(last) == self.used - 1 > 1 and self.separator != "," and labelled:
-            above[solid - 1] = last if "n" in map(kind, last) else ["", *last]  # as R writes names
-        if top := self._line_of_names(above, header):
-            return ([] if header is False else list(map(str, above[top]))), top
-        start = min(n for n in above if n == solid or not self._is_title(n))
-        if header is None and self.fits(above[start]) and self._may_be_names(start):
-            raise question(start, "may be names or data: pass header=True or header=False")
-        return [], start
+    def is_names(self, row: list) -> bool:
+        """Has it words over most of the numeric columns? The first may have no name."""
+        return 2 * len(self.found("w", [row[0] or "index", *row[1:]])) > len(self.numeric)
 
-    def _line_of_names(self, above: dict[int, list], header: bool | None) -> int:
-        """The fullest line of words. Of two together the first, since Ann,absent may be data."""
-        fullness = {
-            n: (len(filled(row[1 : self.used])) + 1, len(row) == self.width)
-            for n, row in above.items()
-            if self.fits(row) and self._is_wordy(row)
-        }
-        best = max(fullness.values(), default=(0, False))
-        lines = [n for n in fullness if fullness[n] == best and 2 * best[0] > self.used]
-        if header and not lines:
-            return max(above, key=lambda n: self.fits(above[n]) * len(filled(above[n])))
-        step = 2 if all(n + 1 not in self.head for n in self.head) else 1  # double spacing
-        if self.separator == " " or self.width == 1:  # any title may chance to fit
-            lines = [n for n in lines if n + step not in lines]
-        return next((n for n in lines if self.fits(above.get(n + step, []))), max(lines, default=0))
+    def find_top(self) -> int:
+        """The table's first line: above the numbers, the fullest names with a row under them."""
+        head, edge, most = self.head, min(self.even) - 1, len(self.numeric) // 2 + 1
+        solid = max(self.even, key=lambda n: min(len(self.found("n", head[n])), most))
+        over = [] if "n" in map(kind, head.get(edge, [])) else head.get(edge, [])
+        labelled = self.numeric[0] > 0 or head[edge + 1][0] in ("0", "1")
+        if len(over) == self.used - 1 > 1 and self.separator != "," and labelled:
+            over.insert(0, "")  # R writes no name over the rows' labels
+        lines = [n for n in head if n == solid or (n < solid and not self.is_note(head[n]))]
+        if filled(over[1:]) and self.separator != " ":
+            lines = sorted({*lines, edge})  # names, even if they are too few or too many
+        names = [n for n in lines if self.is_names(head[n])]
+        if self.separator == " " or self.used == 1:  # any title may fit, so take the last of a run
+            names = [n for n in reversed(names) if n + 1 not in names]
+        first = next(n for n in lines if self.found("nwg", head[n]))
+        order = [n for n in sorted(names) if n + 1 in lines] + names
+        return max(order, key=lambda n: len(filled(head[n][1:])), default=first)
 
-    def _is_wordy(self, row: list) -> bool:
-        words, numbers = set(self.found("w", row)), self.found("n", row)
-        return len(words) > len(numbers) or (row[0] == "" and set(map(kind, row[1:])) == {"w"})
-
-    def _is_title(self, n: int) -> bool:
-        row = self.head[n]
-        if self.fits(row):
-            return not (self.found("n", row) or self.found("g", row))
-        names = n + 1 in self.even and self.separator != " " and set(map(kind, row[1:])) == {"w"}
-        return not names and bool(self.found("w", row) or not self.found("n", row))
-
-    def _may_be_names(self, start: int) -> bool:
-        """Is the first row partly words, or years over other numbers, or a count: 0, 1, 2?"""
-        first, *rest = (filled(self.found("n", self.head[n])) for n in self.head if n >= start)
-        years = [all(map(YEAR.fullmatch, row)) for row in [first, *rest] if row]
-        count = list(map(str, range(len(first) + 1)))
-        counts = len(first) > 1 and (first == count[:-1] or (self.text and first == count[1:]))
+    def is_header(self, top: int) -> bool:
+        """Ask if the first line is partly words, years over other numbers, or a count: 0, 1, 2."""
+        first, *rest = (filled(self.found("n", row)) for n, row in self.head.items() if n >= top)
+        years = [all(re.fullmatch(r"(18|19|20)\d\d", y) for y in r) for r in [first, *rest] if r]
         dated = first and self.width > 1 and years[0] and not any(years[1:])
-        return bool(self.found("w", self.head[start]) or counts or dated)
+        count, row = list(map(str, range(len(first) + 1))), self.head[top]
+        counts = len(first) > 1 and first in (count[:-1], count[self.numeric[0] > 0 :])
+        if (dated or counts or self.found("w", row)) and not self.is_names(row):
+            raise question(top, "may be names or data: pass header=True or header=False")
+        return self.is_names(row)
 
-    def rows(self, body: list[int], lines: dict[int, list], names: list[str]) -> dict[int, list]:
+    def rows(self, body: dict[int, list], names: list[str]) -> dict[int, list]:
         """The rows of data by line, without empty lines or the notes under the last row."""
-        while len(body) > 1 and self._is_note(lines[body[-1]]):
-            body.pop()
-        rows, width = {}, len(names) or self.width
-        named = max((j + 1 for j, name in enumerate(names) if name), default=width)
-        needed = max(self.used, named if names else 0)
-        remarks = any(
-            kind(cell) == "w" for n in body[:HEAD] for cell in lines[n][needed - 1 : needed]
-        )
-        if remarks and self.numeric[-1] == needed - 2 and self.separator != " ":
-            needed -= 1  # a row may stop before a last column of text: no number can have moved
-        for n in body:
-            row = lines[n]
-            if row.count("") == len(row) and width > 1:  # in a single column, it is a gap
-                continue
-            if 0 < len(row) < needed or (len(row) > width and filled(row[named:])):
+        while len(body) > 1 and self.is_note(body[next(reversed(body))]):
+            body.popitem()
+        width, last = len(names) or self.width, self.numeric[-1] + 1
+        named = max((j + 1 for j, name in enumerate(names) if name), default=self.used)
+        needed = last if named == last + 1 and any(r[last:] for r in body.values()) else named
+        rows = {n: row for n, row in body.items() if row.count("") < len(row) or width == 1}
+        for n, row in rows.items():
+            if 0 < len(row) < needed or (row[width:] and filled(row[named:])):
                 fix = "write ? for a gap, and put quotes around values that hold the separator"
-                raise question(n, f"has {len(row)} values, where {needed} were expected: {fix}")
-            rows[n] = row[:width] + [""] * (width - len(row))
-            wordy = kind(rows[n][self.numeric[0]]) != "n" and not self.found("n", row)
-            if wordy and len(words := sorted(set(self.found("w", row)))) > 1:
+                raise question(n, f"has {len(row)} values for {named} columns: {fix}")
+            if "n" not in map(kind, row) and len(words := sorted({*self.found("w", row)})) > 1:
                 raise question(n, f"has only words: if they mark gaps, pass gaps={words[:9]}")
-        if not rows:
-            raise ValueError("source has no rows under its header.")
-        return rows
-
-    def _is_note(self, row: list) -> bool:
-        if filled(row) and self.fits(row):
-            return self.width > 1 and len(filled(row)) == 1 and bool(self.found("w", row))
-        return not self.found("n", row) or (0 in self.numeric and kind(row[0]) == "w")
+        return {n: r if len(r) == width else (r + [""] * width)[:width] for n, r in rows.items()}

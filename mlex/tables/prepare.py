@@ -37,7 +37,8 @@ def complete_rows(table: pd.DataFrame, columns: Any) -> pd.DataFrame:
     where = ", ".join(f"{count} in {name!r}" for name, count in gaps.items() if count)
     report = f"Left out {len(table) - len(rows)} for gaps: {where}." if where else "No gaps."
     if rows.empty:
-        raise ValueError(f"table has no complete row. {report}")
+        fix = "If the gaps are a workbook's formulas, open it and save it, to store their values."
+        raise ValueError(f"table has no complete row. {report} {fix}")
     print(f"Using {len(rows)} of {len(table)} rows. {report}")
     return rows
 
@@ -54,9 +55,7 @@ def _categories(column: pd.Series) -> pd.Series:
     text = text.mask(text.isin(GAPS - {"-", "None", "NA" if codes else "-"}))
     labels = text.dropna().unique()
     words = [label for label in labels if not decimal_marks(label) and label not in GAPS]
-    if any(re.match(r"=[\w(]", word) for word in words[:1]):
-        problem = "holds formulas with no stored value. Open and save it in a spreadsheet"
-    elif not words and any(map(decimal_marks, labels)):
+    if not words and any(map(decimal_marks, labels)):
         problem = "holds numbers as text: give them all one unit and one decimal mark"
     elif words and sum(map(bool, map(decimal_marks, labels))) >= len(words):
         problem = (

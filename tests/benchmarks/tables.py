@@ -20,6 +20,8 @@ def main():
     cases = [
         ("numbers", numbers, {}, 31),
         ("a column of text, and gaps in another", mixed, {}, 31),
+        ("gaps in the last column", numbers.assign(e=mixed.b), {}, 31),
+        ("quoted text", numbers.assign(a="Bern, BE"), {}, 31),
         ("semicolons and decimal commas", numbers, {"sep": ";", "decimal": ","}, 31),
         ("spaces between the columns", numbers, {"sep": " "}, 31),
         ("prices such as $1.50, read cell by cell", numbers.assign(a="$1.50"), {}, 1),
