@@ -51,7 +51,7 @@ def read_table(
         table = numbers.convert(cells, names, separator, decimal, layout.gaps)
     if totals is not False and (found := numbers.find_totals(table)):
         if not totals:
-            raise question(found[0], "holds sums or means: pass totals=True, or False to keep it")
+            raise question(found[0], "holds sums or means: totals=True drops it, False keeps it")
         table = numbers.convert(cells.drop(found), names, separator, decimal, layout.gaps)
     others = sorted(lines.keys() - {top if header else 0, *table.index[: len(lines)]})
     table.attrs["source"] = Path(str(source).partition("?")[0]).name
@@ -62,7 +62,7 @@ def read_table(
 def _quickly(text: bytes, path: str | None, layout: Layout, start: int, names: list) -> Any:
     """pandas' far quicker reading, if every line is a whole row of plain numbers and text."""
     separator, width, head = layout.separator, len(names) or layout.width, text[: 10**6]
-    cells = [cell for n in layout.even for cell in enumerate(layout.head[n])]
+    cells = [cell for n in list(layout.even)[:30] for cell in enumerate(layout.head[n])]
     sure = {j: min(marks) for j, cell in cells if len(marks := numbers.decimal_marks(cell)) == 1}
     decimal = min(sure.values(), default=".")  # the comma, if any column has it
     gaps = {j: [""] if j in layout.text else layout.gaps for j in range(width)}
