@@ -42,7 +42,7 @@ def find_separator(content: bytes | list, skip: Container, gaps: list, decimal: 
     lines = [best.separator.join(map(str, best.head[n])) for n in best.even]
     if best.width > 1 and set(map(kind, lines)) == {"n"}:  # 2,5 or 199 000 may be one number
         over = [len(row) for n, row in best.head.items() if n < min(best.even)][-1:]
-        padded = re.findall(r"([, ])0\d", "".join(lines))  # 05 or 000 is no number by itself
+        padded = re.findall(r"([, ])0\d", "\n".join(lines))  # 05 or 000 is no number by itself
         if " " in padded or (over in ([], [1]) and (decimal or padded)):
             return "\t"
         if over == [1]:
@@ -81,11 +81,11 @@ class Layout:
         """Is it a lone word among numbers, or of the wrong length and not a row of numbers?"""
         if len(row) < self.used or filled(row[self.width :]) or filled(row)[:1] in ([], ["#"]):
             return bool(self.found("w", row) or not self.found("n", row))
-        return len(filled(row)) == len(self.found("w", row)) == 1 < self.used
+        return len(filled(row)) == len(self.found("w", row)) == 1 < self.used - row[:1].count("")
 
     def is_names(self, row: list) -> bool:
         """Has it words over most of the numeric columns? The first may have no name."""
-        return 2 * len(self.found("w", [row[0] or "index", *row[1:]])) > len(self.numeric)
+        return 2 * len(self.found("w", [str(row[0]) or "index", *row[1:]])) > len(self.numeric)
 
     def find_top(self) -> int:
         """The table's first line: above the numbers, the fullest names with a row under them."""
@@ -103,7 +103,7 @@ class Layout:
             names = [n for n in reversed(names) if n + 1 not in names]
         first = next(n for n in lines if self.found("nwg", head[n]))
         order = [n for n in sorted(names) if n + 1 in lines] + names
-        return max(order, key=lambda n: len(filled(head[n][1:])), default=first)
+        return max(order, key=lambda n: len(filled(head[n][1 : self.used])), default=first)
 
     def is_header(self, top: int) -> bool:
         """Ask if the first line is partly words, years over other numbers, or a count: 0, 1, 2."""
