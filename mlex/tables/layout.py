@@ -41,11 +41,11 @@ def find_separator(content: bytes | list, skip: Container, gaps: list, decimal: 
     best = max((Layout(content, s, skip, gaps) for s in "\t;|, "), key=Layout.evenness)
     lines = [best.separator.join(map(str, best.head[n])) for n in best.even]
     if best.width > 1 and set(map(kind, lines)) == {"n"}:  # 2,5 or 199 000 may be one number
-        over = [len(row) for n, row in best.head.items() if n < min(best.even)][-1:]
+        names = [1, *(len(row) for n, row in best.head.items() if n < min(best.even))][-1]
         padded = re.findall(r"([, ])0\d", "\n".join(lines))  # 05 or 000 is no number by itself
-        if " " in padded or (over in ([], [1]) and (decimal or padded)):
+        if " " in padded or (names == 1 and (decimal or padded)):
             return "\t"
-        if over == [1]:
+        if names == 1:
             options = f'decimal="," or "." if that is one number, or separator="{best.separator}"'
             raise ValueError(f"source has rows like {lines[0]}: pass {options}.")
     return best.separator
